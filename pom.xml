@@ -76,7 +76,13 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
     </dependency>
-    <!-- Optional: it goes into target/lib for the kernel, and never to a project that depends on us. -->
+    <!-- Optional jars go into target/lib for the kernel, and never to a project that depends on us. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cep</artifactId>
+      <version>${flink.version}</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
