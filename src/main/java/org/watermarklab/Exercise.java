@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.exercise.Card;
 import org.watermarklab.internal.exercise.ExerciseFile;
 import org.watermarklab.internal.exercise.Section;
+import org.watermarklab.internal.progress.ProgressFile;
 
 /**
  * An exercise of the course, which checks an answer by running it on Flink.
@@ -59,7 +60,11 @@ public final class Exercise {
 
   /** Checks a value, a list of records, an assigner, or a job that is held in a variable. */
   public Feedback check(@Nullable Object answer) {
-    return ExerciseFeedback.on(judge(), answer);
+    Feedback feedback = ExerciseFeedback.on(judge(), answer);
+    if (feedback.outcome() != Feedback.Outcome.NOT_ATTEMPTED) {
+      ProgressFile.record(path, feedback.outcome() == Feedback.Outcome.RIGHT);
+    }
+    return feedback;
   }
 
   /** Checks a job, written as for {@link Replay#run(Replay.Job)}. */

@@ -2,7 +2,12 @@ package org.watermarklab;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.engine.Engine;
 import org.watermarklab.internal.notebook.Kernel;
@@ -10,6 +15,7 @@ import org.watermarklab.internal.notebook.View;
 
 /** The few things that a notebook needs besides a replay. */
 public final class Lab {
+  private static final AtomicBoolean WARM_UP_STARTED = new AtomicBoolean();
   private static volatile @Nullable Trace lastFailure;
 
   private Lab() {}
@@ -21,7 +27,11 @@ public final class Lab {
   public static void start() {
     Kernel.showAsHtml(View.class, View::toHtml);
     Engine.showWarningsOfEveryLogger();
-    WarmUp.begin();
+    if (WARM_UP_STARTED.compareAndSet(false, true)) {
+      Thread thread = new Thread(Lab::warmUp, "watermark-lab-warm-up");
+      thread.setDaemon(true);
+      thread.start();
+    }
   }
 
   /** A file in the course's {@code data} folder, looked for from the working directory upwards. */
@@ -53,5 +63,22 @@ public final class Lab {
 
   static void rememberFailure(@Nullable Trace trace) {
     lastFailure = trace;
+  }
+
+  /** Runs and draws a small job, so that the classes are loaded before the learner's first job. */
+  private static void warmUp() {
+    Replay.QUIET.set(true);
+    var unused =
+        Replay.of(List.of(new SensorReading("a", 1, 0), new SensorReading("a", 9, 0)))
+            .run(
+                stream ->
+                    stream
+                        .assignTimestampsAndWatermarks(
+                            WatermarkStrategy.<SensorReading>forMonotonousTimestamps()
+                                .withTimestampAssigner((r, previous) -> r.getTimestamp() * 1000))
+                        .keyBy(SensorReading::getId)
+                        .window(TumblingEventTimeWindows.of(Duration.ofSeconds(5)))
+                        .minBy("temperature"))
+            .toHtml();
   }
 }

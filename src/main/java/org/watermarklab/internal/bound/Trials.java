@@ -35,7 +35,7 @@ public final class Trials {
 
   public Trials(Replayer replayer, List<Long> given) {
     this.replayer = replayer;
-    try (Kernel.Progress progress = new Kernel.Progress()) {
+    try (Kernel.ProgressBar progress = new Kernel.ProgressBar()) {
       progress.show(0, Math.max(1, given.size()));
       swept.add(firstTrial(given.isEmpty() ? 0 : given.get(0)));
       List<Long> round = Plots.ROUND_MILLIS;
@@ -62,7 +62,7 @@ public final class Trials {
     int allowed = share.multiply(BigDecimal.valueOf(swept.get(0).records())).intValue();
     NavigableMap<Long, Trial> tried = new TreeMap<>();
     swept.forEach(trial -> tried.put(trial.bound(), trial));
-    try (Kernel.Progress progress = new Kernel.Progress()) {
+    try (Kernel.ProgressBar progress = new Kernel.ProgressBar()) {
       progress.show(0, 1);
       // More than any record can need, even in a job that rounds its bound down to days.
       Trial high = tried.computeIfAbsent(span + 86_400_001, this::trial);

@@ -29,8 +29,10 @@ public final class Kernel {
             return method.invoke(html, arguments);
           }
           Object bundle = call(arguments[1], "getOutputContainer");
-          call(bundle, "putHTML", html.apply(type.cast(arguments[0])));
-          call(bundle, "putText", arguments[0].toString());
+          T value = type.cast(arguments[0]);
+          String text = textOf(value);
+          call(bundle, "putHTML", htmlOf(value, html, text));
+          call(bundle, "putText", text);
           return null;
         };
     try {
@@ -48,8 +50,31 @@ public final class Kernel {
     }
   }
 
+  /** An Error would end IJava's shell thread, and no cell would ever finish again. */
+  private static String textOf(Object value) {
+    try {
+      return value.toString();
+    } catch (Error e) {
+      throw new IllegalStateException("This value could not be shown: " + e, e);
+    }
+  }
+
+  /** Falls back to the plain text if drawing ends in an Error, as it does with no fonts. */
+  private static <T> String htmlOf(T value, Function<T, String> html, String text) {
+    try {
+      return html.apply(value);
+    } catch (Error e) {
+      String problem = "This could not be drawn, so it is shown as text. The cause: " + e;
+      if (e instanceof InternalError || e instanceof LinkageError) {
+        problem += "\nCharts need a font. On Linux, install fontconfig and a font such as DejaVu.";
+      }
+      return Html.block(
+          Html.callout(true, Html.escape(problem)) + "<pre>" + Html.escape(text) + "</pre>");
+    }
+  }
+
   /** A bar that updates in place and is blank once closed. Outside a kernel it shows nothing. */
-  public static final class Progress implements AutoCloseable {
+  public static final class ProgressBar implements AutoCloseable {
     private final String id = UUID.randomUUID().toString();
     private boolean shown;
 
