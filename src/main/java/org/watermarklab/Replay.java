@@ -55,7 +55,15 @@ public final class Replay<T> {
     DataStream<?> build(StreamExecutionEnvironment env, Source<T, ?, ?> source) throws Exception;
   }
 
-  /** Far beyond any real time, and far enough from overflow for any sum of two. */
+  /** A job that starts with two calls of {@code env.fromSource}. */
+  @FunctionalInterface
+  public interface JobWithTwoSources<A, B> {
+    DataStream<?> build(
+        StreamExecutionEnvironment env, Source<A, ?, ?> first, Source<B, ?, ?> second)
+        throws Exception;
+  }
+
+  /** Larger than any real time, and small enough that the sum of two such times cannot overflow. */
   private static final long LONGEST_MILLIS = Long.MAX_VALUE / 4;
 
   /** Set while an exercise runs replays, which the learner did not ask to hear about. */
@@ -100,6 +108,15 @@ public final class Replay<T> {
       }
     }
     return with(feed.withArrivals(index -> arrivals[index]));
+  }
+
+  /**
+   * Gives each record a timestamp in the source, in milliseconds, as Kafka does. A strategy without
+   * a timestamp assigner uses it, and an assigner gets it as its second argument.
+   */
+  public Replay<T> stampedAt(ToLongFunction<? super T> timestamp) {
+    long[] timestamps = feed.records().stream().mapToLong(timestamp).toArray();
+    return with(feed.withTimestamps(index -> timestamps[index]));
   }
 
   /** Lets the stream stay quiet this long after its last record, in place of one second. */
@@ -173,13 +190,32 @@ public final class Replay<T> {
     return run(job::build, job);
   }
 
+  /**
+   * Runs a job that reads two replays, on one clock. Records are numbered across both in order of
+   * arrival. If two arrive together, that of the source which the job created first comes first.
+   * The input ends when both replays have ended.
+   */
+  public static <A, B> Trace together(
+      Replay<A> first, Replay<B> second, JobWithTwoSources<A, B> job) {
+    return (second.failureExpected ? first.expectingFailure() : first)
+        .run((env, source) -> job.build(env, source, second.asSource()), job);
+  }
+
+  /**
+   * These records as one more source for the job of another replay, which reads them with {@code
+   * env.fromSource}. All of a job's sources share one clock, as in {@link #together}.
+   */
+  public Source<T, ?, ?> asSource() {
+    return feed.asSource();
+  }
+
   private Trace run(Engine.Builder<T> builder, Object job) {
     return run(builder, job, System.err::println);
   }
 
   Trace run(Engine.Builder<T> builder, Object job, Consumer<String> warnings) {
     if (!QUIET.get()) {
-      // The last failure may be that it filled the heap.
+      // Frees the trace of the last failure, which may have filled the heap.
       Lab.rememberFailure(null);
     }
     Engine.Outcome outcome = Engine.run(feed, builder, job.getClass());
@@ -196,7 +232,7 @@ public final class Replay<T> {
     }
     if (failure == null && failureExpected) {
       throw new ReplayException(
-          "The job was expected to fail, but ran to its end. If you have mended it, remove"
+          "The job was expected to fail, but ran to its end. If you have fixed it, remove"
               + " expectingFailure().",
           null,
           trace);
@@ -214,14 +250,7 @@ public final class Replay<T> {
       throw new IllegalArgumentException(
           "Record " + (copy.indexOf(null) + 1) + " is null, and a stream cannot carry null.");
     }
-    return new Feed<>(
-        Collections.unmodifiableList(copy),
-        type,
-        index -> (index + 1) * 1000L,
-        List.of(),
-        index -> 0,
-        1000,
-        Duration.ofSeconds(7));
+    return Feed.of(Collections.unmodifiableList(copy), type);
   }
 
   private Replay<T> with(Feed<T> changed) {

@@ -338,7 +338,10 @@ class MistakesTest {
                     AsyncDataStream.orderedWait(s, lookUp, 1, java.util.concurrent.TimeUnit.SECONDS)
                         .returns(Row.class)),
         "async I/O");
-    fails(() -> THREE.run((env, s) -> s.union(env.fromData(Row.of("a", 1)))), "a second source");
+    fails(
+        () -> THREE.run((env, s) -> s.union(env.fromSequence(1, 3).map(n -> Row.of("a", n)))),
+        "Source: Sequence Source",
+        "asSource()");
     fails(
         () ->
             THREE.runFromSource(

@@ -12,7 +12,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -67,7 +69,27 @@ class WallClockTest {
               "an empty split that goes idle",
               "a,11000 a,1000 a,12000 a,13000 a,14000 a,15000 a,2000",
               List.of("a", "empty"),
-              bounded(0).withIdleness(Duration.ofMillis(5200))));
+              bounded(0).withIdleness(Duration.ofMillis(5200))),
+          new Job(
+              "two sources",
+              "a,25000 a,1000 a,11000 a,3000 a,12000 a,21000 a,26000",
+              List.of(),
+              WallClockTest::withASecondSource));
+
+  /** The second source is behind the first. It closes the first window after 4.5 s. */
+  private static DataStream<Row> withASecondSource(
+      StreamExecutionEnvironment env, Source<Row, ?, ?> first) {
+    List<Row> rows = Cases.rows("b,4000,1,1500 b,15000,1,4500 b,5000,1,7500 b,16000,1,10500");
+    Source<Row, ?, ?> second =
+        first instanceof DataGeneratorSource
+            ? PacedSource.of("the second source", rows, List.of())
+            : Replay.of(rows).arrivingAt(Row::arrival).asSource();
+    return env.fromSource(first, bounded(0), "first")
+        .union(env.fromSource(second, bounded(1000), "second"))
+        .keyBy(Row::key)
+        .window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+        .reduce(WindowJob.sum());
+  }
 
   @Test
   void replaysGiveTheResultsOfPlainFlink() throws Exception {

@@ -9,7 +9,7 @@ import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.watermarklab.trace.Place;
 
-/** One subtask's own watermark strategy, with a probe round each generator that it makes. */
+/** One subtask's own watermark strategy, with a probe around each generator that it makes. */
 @SuppressWarnings("serial") // Put in after deployment, so never serialized.
 final class AssignerProbe implements WatermarkStrategy<Object> {
   private final WatermarkStrategy<Object> strategy;
@@ -46,7 +46,8 @@ final class AssignerProbe implements WatermarkStrategy<Object> {
     boolean main = !madeMainGenerator;
     madeMainGenerator = true;
     if (main && !splits.isEmpty()) {
-      return generator; // It never sees a record. What it does to the subtask is on the output.
+      // This generator never sees a record, and the output probe records its effect on the subtask.
+      return generator;
     }
     Place place = main ? output.place : splits.get(generators.size());
     GeneratorProbe probe = new GeneratorProbe(generator, place, output);
@@ -58,7 +59,7 @@ final class AssignerProbe implements WatermarkStrategy<Object> {
     if (splits.isEmpty()) {
       return generators.get(0);
     }
-    int split = output.session.feed.splitOf().applyAsInt(output.recorder.origin - 1);
+    int split = output.session.schedule.splitOf(output.recorder.origin - 1);
     return generators.get(split / output.place.operator().parallelism());
   }
 }

@@ -16,12 +16,17 @@ final class CallersClasses extends URLClassLoader {
 
   private final List<ClassLoader> loaders;
 
-  static CallersClasses of(Feed<?> feed, Class<?> jobClass) {
+  static CallersClasses of(List<? extends Feed<?>> feeds, Class<?> jobClass) {
+    Stream<ClassLoader> ofRecords =
+        feeds.stream()
+            .flatMap(feed -> feed.records().stream().limit(1))
+            .map(record -> record.getClass().getClassLoader());
     List<ClassLoader> loaders =
         Stream.of(
-                jobClass.getClassLoader(),
-                feed.records().isEmpty() ? null : feed.records().get(0).getClass().getClassLoader(),
-                Thread.currentThread().getContextClassLoader())
+                Stream.of(jobClass.getClassLoader()),
+                ofRecords,
+                Stream.of(Thread.currentThread().getContextClassLoader()))
+            .flatMap(some -> some)
             .filter(Objects::nonNull)
             .distinct()
             .toList();

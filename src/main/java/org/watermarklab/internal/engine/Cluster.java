@@ -15,7 +15,7 @@ import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** The one local Flink of this JVM, kept warm between replays. */
+/** The one local Flink of this JVM, kept running between replays. */
 final class Cluster {
   /** Taken before a job is submitted, so that two jobs never each hold half of what they need. */
   static final Semaphore SLOTS = new Semaphore(Limits.SLOTS, true);
@@ -39,8 +39,8 @@ final class Cluster {
   }
 
   static Configuration plainJobSettings() {
-    // With nothing on a job's class path Flink takes the system class loader, which in a kernel
-    // knows neither Flink nor the cells.
+    // If a job's class path is empty, Flink uses the system class loader. In a kernel that loader
+    // knows neither Flink's classes nor those of the cells.
     return Configuration.fromMap(LOOPBACK_ONLY)
         .set(PipelineOptions.CLASSPATHS, List.of(marker("plain").toURI().toString()));
   }
@@ -73,13 +73,13 @@ final class Cluster {
     }
   }
 
-  /** Gives up on a cluster with a task that will not end. The next replay starts a new one. */
+  /** Closes a cluster with a task that will not end. The next replay starts a new one. */
   @SuppressWarnings("FutureReturnValueIgnored") // It may never finish closing.
   void retire() {
     flink.closeAsync();
   }
 
-  /** A class path entry that holds nothing and says whose job this is. */
+  /** An empty class path entry, whose name identifies the session of the job. */
   private static File marker(String name) {
     return new File("/watermark-lab/" + name);
   }
@@ -89,13 +89,13 @@ final class Cluster {
     settings.setString("rest.bind-port", "0");
     settings.setString("io.tmp.dirs", tempFolder.toString());
     settings.setString("web.tmpdir", tempFolder.toString());
-    // Waits that suit a real cluster, and would be most of a small replay's time.
+    // These delays suit a real cluster, but would be most of a small replay's time.
     settings.setString("slotmanager.requirement-check.delay", "0 ms");
     settings.setString("slotmanager.declare-needed-resource.delay", "0 ms");
     settings.setString("taskmanager.network.request-backoff.initial", "1");
     // The watchdog would close the TaskManager. The supervisor deals with a stuck task instead.
     settings.setString("task.cancellation.timeout", "0");
-    // A laptop that wakes from sleep must not find its TaskManager given up for dead.
+    // A laptop that wakes from sleep must not lose its TaskManager to a heartbeat timeout.
     settings.setString("heartbeat.interval", "1 d");
     settings.setString("heartbeat.timeout", "30 d");
     // Lockstep keeps one element in flight, so little memory is needed, but all of it may go to

@@ -1,7 +1,7 @@
 package org.watermarklab.internal.engine;
 
-import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Step;
 
 /**
@@ -10,28 +10,37 @@ import org.watermarklab.trace.Step;
  */
 final class Driver {
   private final Session session;
+  private final Schedule schedule;
   private final VirtualClock clock;
   private final Recorder recorder;
 
   Driver(Session session) {
     this.session = session;
+    this.schedule = session.schedule;
     this.clock = session.clock;
     this.recorder = session.recorder;
   }
 
   void drive() throws Exception {
-    Feed<?> feed = session.feed;
-    List<? extends ReplayReader<?>> readers =
-        IntStream.range(0, session.readers.size()).mapToObj(session.readers::get).toList();
-    for (int index = 0; index < feed.records().size(); index++) {
-      int split = feed.splitOf().applyAsInt(index);
-      ReplayReader<?> reader = readers.get(ReplaySource.subtaskOf(split, readers.size()));
-      beginAt(feed.arrivalOf().applyAsLong(index), Step.Kind.RECORD);
-      reader.emit(index, split);
+    for (ReplayedSource source : schedule.sources()) {
+      if (source.bounded() && source.feed().records().isEmpty()) {
+        beginAt(schedule.start(), Step.Kind.TIMER);
+        endBounded(source);
+        recorder.endStep();
+      }
+    }
+    for (int position = 0; position < schedule.size(); position++) {
+      ReplayedSource source = schedule.sourceOf(position);
+      int index = schedule.indexOf(position);
+      beginAt(schedule.arrivalOf(position), Step.Kind.RECORD);
+      readerAt(source.subtaskOf(index)).emit(index);
+      if (source.bounded() && index == source.feed().records().size() - 1) {
+        endBounded(source);
+      }
       recorder.endStep();
     }
-    beginAt(feed.end(), Step.Kind.END_OF_INPUT);
-    readers.forEach(ReplayReader::endInput);
+    beginAt(schedule.end(), Step.Kind.END_OF_INPUT);
+    session.readers.values().forEach(ReplayReader::endInput);
     for (TaskThread task : session.lockstep.tasks()) {
       task.drain();
       session.checkIn();
@@ -40,6 +49,19 @@ final class Driver {
       }
     }
     recorder.endStep();
+  }
+
+  /** Ends one source while the others go on, and with it the tasks that have no other input. */
+  private void endBounded(ReplayedSource source) throws Exception {
+    recorder.origin = 0;
+    source.subtasks().forEach(subtask -> readerAt(subtask).endInput());
+    for (TaskThread task : session.lockstep.tasks()) {
+      task.drain();
+    }
+  }
+
+  private ReplayReader<?> readerAt(Place subtask) {
+    return Objects.requireNonNull(session.readers.get(subtask.id()));
   }
 
   private void beginAt(long time, Step.Kind kind) throws Exception {
@@ -63,7 +85,7 @@ final class Driver {
       session.checkIn();
       long counted = session.timersFired();
       clock.fireNext();
-      // An operator's probe counts keyed timers. A sink's, say, are on the clock directly.
+      // An operator's probe counts keyed timers. Others, such as a sink's, are counted here.
       if (!ticks && session.timersFired() == counted) {
         session.countTimer();
       }

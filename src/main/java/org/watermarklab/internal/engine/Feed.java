@@ -5,51 +5,66 @@ import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.java.typeutils.TypeExtractor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to replay, and when.
+ * The records of one source, and when each arrives.
  *
  * @param declaredType null to infer it from the records
  * @param arrivalOf from a record's index to its arrival
+ * @param timestampOf from a record's index to the timestamp that the source gives it, if any
  * @param splits their names; empty for a stream without splits
  * @param splitOf from a record's index to an index into {@code splits}
  * @param quietMillis from the last arrival to the end of input
- * @param stepTimeout how long, on the wall clock, the job may take over one record or timer
+ * @param stepTimeout how long, on the wall clock, the job may take over one record or timer; null
+ *     for the default
  */
 public record Feed<T>(
     List<T> records,
     @Nullable TypeInformation<T> declaredType,
     IntToLongFunction arrivalOf,
+    @Nullable IntToLongFunction timestampOf,
     List<String> splits,
     IntUnaryOperator splitOf,
     long quietMillis,
-    Duration stepTimeout) {
+    @Nullable Duration stepTimeout) {
+
+  /** Record n, counted from 1, arrives at n seconds, and the input ends a second after the last. */
+  public static <T> Feed<T> of(List<T> records, @Nullable TypeInformation<T> type) {
+    return new Feed<>(
+        records, type, index -> (index + 1) * 1000L, null, List.of(), index -> 0, 1000, null);
+  }
 
   public Feed<T> withArrivals(IntToLongFunction arrivals) {
-    return new Feed<>(records, declaredType, arrivals, splits, splitOf, quietMillis, stepTimeout);
+    return new Feed<>(
+        records, declaredType, arrivals, timestampOf, splits, splitOf, quietMillis, stepTimeout);
+  }
+
+  public Feed<T> withTimestamps(IntToLongFunction timestamps) {
+    return new Feed<>(
+        records, declaredType, arrivalOf, timestamps, splits, splitOf, quietMillis, stepTimeout);
   }
 
   public Feed<T> withSplits(List<String> names, IntUnaryOperator indexes) {
-    return new Feed<>(records, declaredType, arrivalOf, names, indexes, quietMillis, stepTimeout);
+    return new Feed<>(
+        records, declaredType, arrivalOf, timestampOf, names, indexes, quietMillis, stepTimeout);
   }
 
   public Feed<T> withQuiet(long millis) {
-    return new Feed<>(records, declaredType, arrivalOf, splits, splitOf, millis, stepTimeout);
+    return new Feed<>(
+        records, declaredType, arrivalOf, timestampOf, splits, splitOf, millis, stepTimeout);
   }
 
   public Feed<T> withStepTimeout(Duration timeout) {
-    return new Feed<>(records, declaredType, arrivalOf, splits, splitOf, quietMillis, timeout);
+    return new Feed<>(
+        records, declaredType, arrivalOf, timestampOf, splits, splitOf, quietMillis, timeout);
   }
 
-  long start() {
-    return records.isEmpty() ? 0 : Math.subtractExact(arrivalOf.applyAsLong(0), 1000);
-  }
-
-  long end() {
-    long last = records.isEmpty() ? 0 : arrivalOf.applyAsLong(records.size() - 1);
-    return Math.addExact(last, quietMillis);
+  /** A source for {@code env.fromSource}, which a replay fills with these records. */
+  public Source<T, ?, ?> asSource() {
+    return ReplaySource.of(this);
   }
 
   @SuppressWarnings("unchecked")

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Every private field of Flink's that the engine reads or replaces. */
 enum Internal {
   NODE_FACTORY("streaming.api.graph.StreamNode", "operatorFactory"),
+  NODE_TASK_CLASS("streaming.api.graph.StreamNode", "jobVertexClass"),
   FACTORY_SOURCE("streaming.api.operators.SourceOperatorFactory", "source"),
   FACTORY_STRATEGY("streaming.api.operators.SourceOperatorFactory", "watermarkStrategy"),
   FACTORY_TICKS("streaming.api.operators.SourceOperatorFactory", "emitProgressiveWatermarks"),

@@ -3,42 +3,40 @@ package org.watermarklab.internal.engine;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
-import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
 import org.apache.flink.streaming.runtime.tasks.MultipleInputStreamTask;
 
 /** Refuses, by name, what a replay cannot do as a live job would. */
 final class JobCheck {
+  private static final String BATCH_MODE = "batch mode, which has no watermarks to show";
+
   private JobCheck() {}
 
-  @SuppressWarnings("deprecation") // TimeCharacteristic is what the lessons are about.
-  static void check(StreamExecutionEnvironment env) {
+  static void checkSettings(StreamExecutionEnvironment env) {
     refuseIf(
         env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH,
-        "batch mode, which has no watermarks to show");
+        BATCH_MODE);
     refuseIf(
-        env.getStreamTimeCharacteristic()
-            == org.apache.flink.streaming.api.TimeCharacteristic.IngestionTime,
+        RemovedInFlink2.usesIngestionTime(env),
         "TimeCharacteristic.IngestionTime. Use an assigner that returns each record's arrival");
   }
 
-  static void check(StreamGraph graph) {
+  /** Call before the sources are replaced, since an iteration looks like one more source. */
+  static void checkExecutionMode(StreamGraph graph) {
+    refuseIf(graph.getJobType() == JobType.BATCH, BATCH_MODE);
     refuseIf(graph.isIterative(), "iterations");
-    refuseIf(
-        graph.getSourceIDs().size() > 1,
-        "a second source. Replay all the records as one stream and part them with filter(...)");
+  }
+
+  static void checkOperators(StreamGraph graph) {
     for (StreamNode node : graph.getStreamNodes()) {
       StreamOperatorFactory<?> factory = node.getOperatorFactory();
       if (node.getInEdges().isEmpty()) {
-        refuseIf(
-            !(factory instanceof SourceOperatorFactory
-                && Internal.FACTORY_SOURCE.get(factory) instanceof ReplaySource),
-            "a source other than its own, such as \"" + node.getOperatorName() + "\"");
         checkStrategy(Internal.FACTORY_STRATEGY.get(factory));
       } else if (factory instanceof SimpleOperatorFactory<?> simple
           && Internal.ASSIGNER_STRATEGY.isDeclaredBy(simple.getOperator())) {

@@ -26,14 +26,16 @@ final class JobShape {
   private final Map<Integer, List<Place>> subtasksByNode = new HashMap<>();
   private final Map<String, Integer> namesUsed = new HashMap<>();
 
-  JobShape(StreamGraph graph, int resultsNode, List<String> splitNames) {
+  JobShape(StreamGraph graph, List<JobSource> sources) {
+    Map<Integer, List<String>> splitsByNode = new HashMap<>();
+    sources.forEach(source -> splitsByNode.put(source.node().getId(), source.feed().splits()));
     List<StreamNode> upstreamFirst =
         graph.getStreamNodes().stream().sorted(Comparator.comparingInt(StreamNode::getId)).toList();
     for (StreamNode node : upstreamFirst) {
-      Operator operator = describe(node, resultsNode);
+      Operator operator = describe(node);
       List<Place> splits = new ArrayList<>();
-      if (node.getInEdges().isEmpty() && operator.kind() == Operator.Kind.ASSIGNER) {
-        for (String name : splitNames) {
+      if (operator.kind() == Operator.Kind.ASSIGNER) {
+        for (String name : splitsByNode.getOrDefault(node.getId(), List.of())) {
           int subtask = ReplaySource.subtaskOf(splits.size(), operator.parallelism());
           splits.add(add(new Place(places.size(), operator, subtask, name), List.of()));
         }
@@ -69,14 +71,14 @@ final class JobShape {
     if (!edge.getPartitioner().isPointwise()) {
       return all;
     }
-    // As VertexInputInfoComputationUtils wires a forward or rescale edge.
+    // This is how Flink's VertexInputInfoComputationUtils connects a forward or rescale edge.
     int receivers = receiver.operator().parallelism();
     int first = receiver.subtask() * all.size() / receivers;
     int next = (receiver.subtask() + 1) * all.size() / receivers;
     return all.subList(first, Math.max(next, first + 1));
   }
 
-  private Operator describe(StreamNode node, int resultsNode) {
+  private Operator describe(StreamNode node) {
     Object factory = node.getOperatorFactory();
     Object operator =
         factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
@@ -84,8 +86,7 @@ final class JobShape {
     Operator.Kind kind = Operator.Kind.OTHER;
     long lateness = 0;
     String customTrigger = null;
-    if (node.getId() == resultsNode) {
-      name = "results";
+    if (operator instanceof ResultsOperator) {
       kind = Operator.Kind.RESULTS;
     } else if (operator instanceof SourceOperatorFactory) {
       Class<?> strategy = Internal.FACTORY_STRATEGY.get(operator).getClass();

@@ -75,7 +75,7 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
           source ? Internal.SOURCE_STRATEGY : Internal.ASSIGNER_STRATEGY, operator, output);
     }
     if (source) {
-      session.sourceOutputs.put(place.subtask(), output);
+      session.sourceOutputs.put(place.id(), output);
       return (O) operator;
     }
     return (O) OperatorProbe.around(operator, output, node);

@@ -5,8 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
-import org.watermarklab.internal.recording.Input;
-import org.watermarklab.internal.recording.Lists;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.StepLog;
 import org.watermarklab.internal.recording.Topology;
@@ -132,7 +130,8 @@ final class Recorder {
     };
   }
 
-  synchronized Recording finish(Feed<?> feed, long end, long interval, @Nullable String failure) {
+  synchronized Recording finish(
+      Schedule schedule, long end, long interval, @Nullable String failure) {
     if (facts.size() > MOST_FACTS_OF_A_FAILED_STEP) {
       // They may be what filled the heap.
       facts.subList(MOST_FACTS_OF_A_FAILED_STEP, facts.size()).clear();
@@ -144,12 +143,12 @@ final class Recorder {
     Recording recording =
         new Recording(
             topology,
-            inputs(values, feed),
+            schedule.inputs(values),
             log.steps(),
             Collections.unmodifiableList(results),
             Collections.unmodifiableList(firings),
             Collections.unmodifiableList(drops),
-            feed.start(),
+            schedule.start(),
             end,
             interval,
             List.copyOf(warnings),
@@ -166,21 +165,5 @@ final class Recorder {
     firings = new ArrayList<>();
     drops = new ArrayList<>();
     facts.trimToSize();
-  }
-
-  // Static, and with the feed taken apart, so that a trace keeps neither the job nor the caller's
-  // records alive.
-  private static List<Input> inputs(List<Object> values, Feed<?> feed) {
-    var arrivalOf = feed.arrivalOf();
-    var splitOf = feed.splitOf();
-    var splits = feed.splits();
-    return Lists.view(
-        values.size(),
-        i ->
-            new Input(
-                i + 1,
-                arrivalOf.applyAsLong(i),
-                values.get(i),
-                splits.isEmpty() ? null : splits.get(splitOf.applyAsInt(i))));
   }
 }

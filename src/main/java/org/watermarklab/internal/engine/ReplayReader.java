@@ -5,16 +5,19 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.engine.ReplaySource.Split;
 import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
 
-/** One subtask of the source. It emits a record when the driver says that the record arrives. */
+/** One subtask of a source. It emits a record when the driver says that the record arrives. */
 final class ReplayReader<T> implements SourceReader<T, Split> {
   private final Session session;
-  private final int subtask;
+  private final Feed<?> feed;
+  private final Place place;
   private final TaskThread task = Lockstep.currentTask();
   private final TypeSerializer<T> serializer =
       task.task().getConfiguration().getTypeSerializerOut(task.task().getUserCodeClassLoader());
@@ -26,29 +29,37 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
 
   private boolean hasAllSplits;
 
-  ReplayReader(Session session, int subtask) {
+  ReplayReader(Session session, ReplayedSource source, int subtask) {
     this.session = session;
-    this.subtask = subtask;
+    this.feed = source.feed();
+    this.place = source.subtasks().get(subtask);
     this.flinkCopies =
         !task.task().getExecutionConfig().isObjectReuseEnabled()
-            && session.topology.places().get(0).operator().kind() == Operator.Kind.SOURCE
+            && place.operator().kind() == Operator.Kind.SOURCE
             && task.task().getEnvironment().getAllWriters().length == 0;
-    this.hasAllSplits = session.feed.splits().isEmpty();
+    this.hasAllSplits = feed.splits().isEmpty();
   }
 
-  /** Neither the trace nor the job gets the caller's own record. */
+  /** Emits the feed's record at {@code index}. The trace and the job each get a copy of it. */
   @SuppressWarnings("unchecked")
-  void emit(int index, int split) throws Exception {
+  void emit(int index) throws Exception {
     if (!task.isCurrent()) {
-      task.call(() -> emit(index, split));
+      task.call(() -> emit(index));
       return;
     }
-    T record = (T) session.feed.records().get(index);
+    T record = (T) feed.records().get(index);
     session.recorder.arrived(record, serializer);
     ReaderOutput<T> main = Objects.requireNonNull(output);
-    List<String> splits = session.feed.splits();
-    (splits.isEmpty() ? main : main.createOutputForSplit(splits.get(split)))
-        .collect(flinkCopies ? record : serializer.copy(record));
+    SourceOutput<T> target =
+        feed.splits().isEmpty()
+            ? main
+            : main.createOutputForSplit(feed.splits().get(feed.splitOf().applyAsInt(index)));
+    T emitted = flinkCopies ? record : serializer.copy(record);
+    if (feed.timestampOf() == null) {
+      target.collect(emitted);
+    } else {
+      target.collect(emitted, feed.timestampOf().applyAsLong(index));
+    }
   }
 
   void endInput() {
@@ -74,7 +85,7 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
 
   private void announceIfReady() {
     if (hasAllSplits && output != null) {
-      session.readers.put(subtask, this);
+      session.readers.put(place.id(), this);
       session.sourceIsUp.complete(true);
     }
   }
@@ -86,10 +97,10 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
 
   @Override
   public void start() {
-    // A source operator writes to its task, past the Output that it was given.
+    // A source operator writes to an output of its task, and not to the probed one it was given.
     Internal.SOURCE_DATA_OUTPUT.set(
         Internal.SOURCE_TASK_OUTPUT.get(task.task()),
-        Objects.requireNonNull(session.sourceOutputs.get(subtask)));
+        Objects.requireNonNull(session.sourceOutputs.get(place.id())));
   }
 
   @Override

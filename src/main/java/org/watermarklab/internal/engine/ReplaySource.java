@@ -15,21 +15,37 @@ import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** A FLIP-27 source that deals its splits out to the subtasks in turn, as Kafka's does. */
+/** A FLIP-27 source that assigns its splits to the subtasks round robin, as Kafka's does. */
 final class ReplaySource<T>
     implements Source<T, ReplaySource.Split, String>, ResultTypeQueryable<T> {
   private static final long serialVersionUID = 1L;
 
   record Split(String splitId) implements SourceSplit {}
 
+  // Needed only while the job is being built. The JobManager cannot load the learner's classes.
+  private final transient Feed<T> feed;
+
   private final String sessionId;
+  private final int index;
 
-  // Asked for only while the job is being built. The JobManager cannot load the learner's classes.
-  private final transient TypeInformation<T> type;
-
-  ReplaySource(String sessionId, TypeInformation<T> type) {
+  private ReplaySource(Feed<T> feed, String sessionId, int index) {
+    this.feed = feed;
     this.sessionId = sessionId;
-    this.type = type;
+    this.index = index;
+  }
+
+  /** The source that a job is built with. It belongs to no session, so it cannot run. */
+  static <T> ReplaySource<T> of(Feed<T> feed) {
+    return new ReplaySource<>(feed, "", 0);
+  }
+
+  /** The source that is deployed, which reads the schedule's source at {@code index}. */
+  static <T> ReplaySource<T> inSession(Feed<T> feed, String sessionId, int index) {
+    return new ReplaySource<>(feed, sessionId, index);
+  }
+
+  Feed<T> feed() {
+    return feed;
   }
 
   static int subtaskOf(int split, int parallelism) {
@@ -38,7 +54,7 @@ final class ReplaySource<T>
 
   @Override
   public TypeInformation<T> getProducedType() {
-    return type;
+    return feed.type();
   }
 
   @Override
@@ -48,12 +64,15 @@ final class ReplaySource<T>
 
   @Override
   public SourceReader<T, Split> createReader(SourceReaderContext context) {
-    return new ReplayReader<>(Session.of(sessionId), context.getIndexOfSubtask());
+    Session session = Session.of(sessionId);
+    return new ReplayReader<>(
+        session, session.schedule.sources().get(index), context.getIndexOfSubtask());
   }
 
   @Override
   public SplitEnumerator<Split, String> createEnumerator(SplitEnumeratorContext<Split> context) {
-    return new Dealer(context, Session.of(sessionId).feed.splits());
+    return new RoundRobinEnumerator(
+        context, Session.of(sessionId).schedule.sources().get(index).feed().splits());
   }
 
   @Override
@@ -64,15 +83,15 @@ final class ReplaySource<T>
 
   @Override
   public SimpleVersionedSerializer<Split> getSplitSerializer() {
-    return new AsText<>(Split::splitId, Split::new);
+    return new TextSerializer<>(Split::splitId, Split::new);
   }
 
   @Override
   public SimpleVersionedSerializer<String> getEnumeratorCheckpointSerializer() {
-    return new AsText<>(text -> text, text -> text);
+    return new TextSerializer<>(text -> text, text -> text);
   }
 
-  private record Dealer(SplitEnumeratorContext<Split> context, List<String> splits)
+  private record RoundRobinEnumerator(SplitEnumeratorContext<Split> context, List<String> splits)
       implements SplitEnumerator<Split, String> {
     @Override
     public void addReader(int subtask) {
@@ -104,7 +123,7 @@ final class ReplaySource<T>
     public void close() {}
   }
 
-  private record AsText<E>(Function<E, String> write, Function<String, E> read)
+  private record TextSerializer<E>(Function<E, String> write, Function<String, E> read)
       implements SimpleVersionedSerializer<E> {
     @Override
     public int getVersion() {

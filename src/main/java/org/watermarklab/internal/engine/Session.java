@@ -18,23 +18,23 @@ final class Session implements AutoCloseable {
   private static final Map<String, Session> RUNNING = new ConcurrentHashMap<>();
 
   final String id;
-  final Feed<?> feed;
+  final Schedule schedule;
   final CallersClasses classLoader;
   final Topology topology;
   final Recorder recorder;
   final VirtualClock clock;
   final Lockstep lockstep = new Lockstep();
 
-  /** The source's readers by subtask, each present once it can take records. */
+  /** The sources' readers by place id. Each is present once it can take records. */
   final Map<Integer, ReplayReader<?>> readers = new ConcurrentHashMap<>();
 
   /** Completes with the first of those readers. */
   final CompletableFuture<Boolean> sourceIsUp = new CompletableFuture<>();
 
-  /** Completes once every operator but the source has been closed without an error. */
+  /** Completes once every operator except the sources has been closed without an error. */
   final CompletableFuture<Boolean> allClosed = new CompletableFuture<>();
 
-  /** The recording output of each subtask of the source. */
+  /** The probed output of each subtask of a source, by place id. */
   final Map<Integer, OutputProbe<?>> sourceOutputs = new ConcurrentHashMap<>();
 
   private final AtomicLong progress = new AtomicLong();
@@ -43,13 +43,13 @@ final class Session implements AutoCloseable {
   private long timersFired;
   private @Nullable Place failedAt;
 
-  Session(String id, Feed<?> feed, Topology topology, CallersClasses classLoader) {
+  Session(String id, Schedule schedule, Topology topology, CallersClasses classLoader) {
     this.id = id;
-    this.feed = feed;
+    this.schedule = schedule;
     this.topology = topology;
     this.classLoader = classLoader;
-    this.recorder = new Recorder(topology, feed.records().size());
-    this.clock = new VirtualClock(feed.start());
+    this.recorder = new Recorder(topology, schedule.size());
+    this.clock = new VirtualClock(schedule.start());
   }
 
   static String newId() {
@@ -74,7 +74,7 @@ final class Session implements AutoCloseable {
     RUNNING.remove(id);
   }
 
-  /** Shows the watchdog that the job is alive, and ends the run if it has failed. */
+  /** Shows the supervisor that the job is alive, and ends the run if it has failed. */
   void checkIn() {
     progress.lazySet(progress.get() + 1);
     if (failure.get() != null) {
@@ -102,10 +102,10 @@ final class Session implements AutoCloseable {
 
   void countTimer() {
     checkIn();
-    Limits.checkTimers(++timersFired, feed.records().size(), recorder.inputHasEnded());
+    Limits.checkTimers(++timersFired, schedule.size(), recorder.inputHasEnded());
   }
 
-  /** An exception is passing through an operator. The first to say so is the one that threw it. */
+  /** Notes that an exception is leaving an operator. The first operator to report it threw it. */
   void blame(Place place) {
     if (failedAt == null) {
       failedAt = place;

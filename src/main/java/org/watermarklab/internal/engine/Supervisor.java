@@ -10,8 +10,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
+import org.watermarklab.trace.Operator;
 
-/** Sees one job through from the caller's thread, and ends it if it hangs or is interrupted. */
+/** Runs one job from the caller's thread, and ends it if it hangs or is interrupted. */
 final class Supervisor {
   private static final long START_POLL_NANOS = 200_000;
   private static final long POLL_MILLIS = 20;
@@ -74,14 +75,14 @@ final class Supervisor {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      watch(START_POLL_NANOS);
+      checkProgress(START_POLL_NANOS);
     }
     if (!result.isDone()) {
       await(CompletableFuture.anyOf(session.lockstep.parkAll(), result));
       List<TaskThread> tasks = session.lockstep.tasks();
       await(CompletableFuture.anyOf(tasks.get(0).submit(new Driver(session)::drive), result));
       tasks.forEach(TaskThread::release);
-      // What is left after that is Flink's own tidying up, which the learner need not wait for.
+      // After that Flink only releases its resources, so the learner does not need to wait.
       await(CompletableFuture.anyOf(session.allClosed, result));
       if (session.allClosed.isDone() && tasks.stream().allMatch(TaskThread::isFinished)) {
         return;
@@ -97,7 +98,7 @@ final class Supervisor {
   }
 
   private boolean isReady() {
-    int readers = session.topology.places().get(0).operator().parallelism();
+    int readers = session.topology.sources().stream().mapToInt(Operator::parallelism).sum();
     if (session.readers.size() < readers) {
       return false;
     }
@@ -110,13 +111,13 @@ final class Supervisor {
       try {
         return future.get(POLL_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
-        watch(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
+        checkProgress(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS));
       }
     }
   }
 
-  /** Adds up its own waits, not the wall clock, so a pause of the whole JVM counts for nothing. */
-  private void watch(long waitedNanos) {
+  /** Measures time by adding up its own waits, so that a pause of the whole JVM is not counted. */
+  private void checkProgress(long waitedNanos) {
     if (session.progress() != lastProgress) {
       lastProgress = session.progress();
       stalledNanos = 0;
@@ -126,18 +127,18 @@ final class Supervisor {
     if (session.lockstep.tasks().stream().anyMatch(TaskThread::isBusy)) {
       busyNanos += waitedNanos;
     }
-    long limitMillis = session.feed.stepTimeout().toMillis();
+    long limitMillis = session.schedule.stepTimeout().toMillis();
     if (TimeUnit.NANOSECONDS.toMillis(busyNanos) > limitMillis) {
       throw new Refusal(stuck(limitMillis));
     }
     if (TimeUnit.NANOSECONDS.toMillis(stalledNanos - busyNanos) > MOST_MILLIS_IN_FLINK) {
-      throw new Refusal("Flink did not get on with the job for two minutes.");
+      throw new Refusal("The job made no progress for two minutes.");
     }
   }
 
   private String stuck(long limitMillis) {
     if (Arrays.toString(busyStack()).contains("requestMemorySegmentBlocking")) {
-      return "A record is too large to pass between tasks in one go. Make it smaller, or use"
+      return "A record is too large to pass between tasks. Make it smaller, or use"
           + " parallelism 1.";
     }
     return "The job was stuck"
@@ -160,7 +161,7 @@ final class Supervisor {
         .orElse(new StackTraceElement[0]);
   }
 
-  /** Cancels the job. A thread that heeds neither that nor the failure is stopped by force. */
+  /** Cancels the job. A thread that keeps running after that is stopped by force. */
   private void abort(Cluster cluster, CompletableFuture<JobResult> result) {
     cluster.cancel(job);
     for (long waited = 0; waited < MOST_MILLIS_TO_STOP; waited += 250) {

@@ -38,7 +38,8 @@ final class VirtualClock extends Clock {
   /** The next timer that is due at or before {@code limit}, left in the queue. */
   synchronized @Nullable Timer peek(long limit) {
     Timer next = timers.peek();
-    while (next != null && next.isCancelled()) {
+    // Flink fires no more timers in a task that has finished.
+    while (next != null && (next.isCancelled() || next.service.task.isFinished())) {
       timers.remove();
       next = timers.peek();
     }

@@ -1,11 +1,14 @@
 package org.watermarklab.internal.recording;
 
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.trace.Operator;
 
 /**
  * A replayed record as it entered the job.
  *
- * @param number counts from 1
- * @param split null unless the replay has splits
+ * @param number counts from 1, across all sources in order of arrival
+ * @param source the operator that read it
+ * @param split null unless its source has splits; two sources may use the same names
  */
-public record Input(int number, long arrival, Object value, @Nullable String split) {}
+public record Input(
+    int number, long arrival, Object value, Operator source, @Nullable String split) {}

@@ -25,6 +25,23 @@ public record Topology(List<Place> places, List<List<Place>> inputs) {
     return places.stream().map(Place::operator).distinct().toList();
   }
 
+  /** The operators that read records, in the order in which the job created them. */
+  public List<Operator> sources() {
+    return places.stream()
+        .filter(place -> place.split() == null)
+        .filter(place -> inputsOf(place).stream().allMatch(input -> input.split() != null))
+        .map(Place::operator)
+        .distinct()
+        .toList();
+  }
+
+  /** The operators that collect results: one for a returned stream, or a program's sinks. */
+  public List<Operator> sinks() {
+    return operators().stream()
+        .filter(operator -> operator.kind() == Operator.Kind.RESULTS)
+        .toList();
+  }
+
   /** The places whose generators make watermarks: an assigner's subtasks, or a source's splits. */
   public List<Place> generators() {
     return places.stream()

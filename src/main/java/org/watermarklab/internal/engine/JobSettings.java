@@ -1,0 +1,63 @@
+package org.watermarklab.internal.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateChangelogOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Replaces the settings that follow the wall clock, or that name something outside this JVM. */
+final class JobSettings {
+  private JobSettings() {}
+
+  /**
+   * Changes the settings, and returns a note for each change that the job's author should know of.
+   *
+   * @param configuration the environment's own, not a copy
+   */
+  static List<String> adapt(StreamExecutionEnvironment env, Configuration configuration) {
+    if (configuration.contains(StateRecoveryOptions.SAVEPOINT_PATH)) {
+      throw new Refusal(
+          "A replay cannot start from the savepoint %s. Run the job without %s, and it starts with empty state."
+              .formatted(
+                  configuration.get(StateRecoveryOptions.SAVEPOINT_PATH),
+                  StateRecoveryOptions.SAVEPOINT_PATH.key()));
+    }
+    List<String> notes = new ArrayList<>();
+    if (env.getCheckpointConfig().isCheckpointingEnabled()) {
+      env.getCheckpointConfig().disableCheckpointing();
+      notes.add("NOTE A replay takes no checkpoints: they follow the wall clock.");
+    }
+    boolean hadCheckpointFolder =
+        configuration.removeConfig(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
+    if (hadCheckpointFolder
+        || RemovedInFlink2.hasStateBackendObject(env)
+        || RemovedInFlink2.hasCheckpointStorageObject(env)
+        || !configuration.get(StateBackendOptions.STATE_BACKEND).equals("hashmap")) {
+      notes.add(
+          "NOTE A replay keeps state on the heap. It does not use the job's state backend or"
+              + " checkpoint storage.");
+    }
+    if (RemovedInFlink2.hasRestartStrategyObject(env)
+        || !configuration
+            .getOptional(RestartStrategyOptions.RESTART_STRATEGY)
+            .orElse("none")
+            .equals("none")) {
+      notes.add("NOTE A replay does not use the job's restart strategy: a failure ends it.");
+    }
+    configuration.removeConfig(CheckpointingOptions.SAVEPOINT_DIRECTORY);
+    // In Flink 1, configure() also removes what the job set through the deprecated setters.
+    env.configure(
+        new Configuration()
+            .set(StateBackendOptions.STATE_BACKEND, "hashmap")
+            .set(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG, false)
+            .set(CheckpointingOptions.CHECKPOINT_STORAGE, "jobmanager")
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "none"));
+    env.getConfig().setLatencyTrackingInterval(0);
+    return notes;
+  }
+}

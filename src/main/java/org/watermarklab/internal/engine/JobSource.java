@@ -1,0 +1,44 @@
+package org.watermarklab.internal.engine;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+import org.apache.flink.streaming.runtime.tasks.SourceOperatorStreamTask;
+
+/**
+ * A source node in a job's graph, with the feed that will take the place of its connector.
+ *
+ * @param bounded see {@link ReplayedSource}
+ */
+record JobSource(StreamNode node, Feed<?> feed, WatermarkStrategy<?> strategy, boolean bounded) {
+  /** The source nodes, in the order in which the job created them. */
+  static List<StreamNode> nodesOf(StreamGraph graph) {
+    return graph.getStreamNodes().stream()
+        .filter(node -> node.getInEdges().isEmpty())
+        .sorted(Comparator.comparingInt(StreamNode::getId))
+        .toList();
+  }
+
+  /** Makes the node read the feed. Its name, type, parallelism and edges stay as they are. */
+  @SuppressWarnings("unchecked")
+  void install(String sessionId, int index) {
+    var factory =
+        new SourceOperatorFactory<>(
+            ReplaySource.inSession((Feed<Object>) feed, sessionId, index),
+            (WatermarkStrategy<Object>) strategy);
+    factory.setChainingStrategy(
+        Objects.requireNonNull(node.getOperatorFactory()).getChainingStrategy());
+    Internal.NODE_FACTORY.set(node, factory);
+    // A source from addSource has another kind of task, and may have an input format to be opened.
+    Internal.NODE_TASK_CLASS.set(node, SourceOperatorStreamTask.class);
+    node.setInputFormat(null);
+  }
+
+  ReplayedSource in(JobShape shape) {
+    return new ReplayedSource(feed, shape.subtasksOf(node.getId()), bounded);
+  }
+}

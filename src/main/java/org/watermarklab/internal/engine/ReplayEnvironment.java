@@ -1,0 +1,103 @@
+package org.watermarklab.internal.engine;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
+
+/**
+ * The environment that a replayed job is built in. Its parallelism is 1 unless the job sets one.
+ */
+@SuppressWarnings("try") // Flink declares close() to throw Exception.
+class ReplayEnvironment extends StreamExecutionEnvironment {
+  /** The records of each {@code fromData} source, by the id of its node. */
+  private final Map<Integer, Feed<?>> collections = new HashMap<>();
+
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  ReplayEnvironment(Configuration settings, ClassLoader loader) {
+    super(settings, loader);
+    if (!settings.contains(CoreOptions.DEFAULT_PARALLELISM)) {
+      config.setParallelism(1);
+    }
+  }
+
+  /** What was changed in the job's settings. */
+  List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  /** The node as a source that brings its own records: from a replay, or from a collection. */
+  Optional<JobSource> replayableSource(StreamNode node) {
+    Feed<?> collection = collections.get(node.getId());
+    if (collection != null) {
+      // Flink gives fromData a strategy, but its records have no timestamps to make watermarks of.
+      return Optional.of(new JobSource(node, collection, WatermarkStrategy.noWatermarks(), true));
+    }
+    if (node.getOperatorFactory() instanceof SourceOperatorFactory<?> factory
+        && Internal.FACTORY_SOURCE.get(factory) instanceof ReplaySource<?> source) {
+      return Optional.of(
+          new JobSource(node, source.feed(), Internal.FACTORY_STRATEGY.get(factory), false));
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public <T> DataStreamSource<T> fromData(Collection<T> data, TypeInformation<T> type) {
+    return remember(super.fromData(data, type), data, type);
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // Older jobs call it, directly or through fromElements.
+  public <T> DataStreamSource<T> fromCollection(Collection<T> data, TypeInformation<T> type) {
+    return remember(super.fromCollection(data, type), data, type);
+  }
+
+  private <T> DataStreamSource<T> remember(
+      DataStreamSource<T> source, Collection<T> data, TypeInformation<T> type) {
+    TypeSerializer<T> serializer = type.createSerializer(config.getSerializerConfig());
+    List<T> copies = data.stream().map(serializer::copy).toList();
+    collections.put(source.getId(), Feed.of(copies, type));
+    return source;
+  }
+
+  @Override
+  public StreamGraph getStreamGraph(boolean clearTransformations) {
+    StreamGraph graph = generateStreamGraph(transformations);
+    if (clearTransformations) {
+      transformations.clear();
+    }
+    return graph;
+  }
+
+  @Override
+  public StreamGraph generateStreamGraph(List<Transformation<?>> job) {
+    JobCheck.checkSettings(this);
+    notes.addAll(JobSettings.adapt(this, configuration));
+    StreamGraph graph = super.generateStreamGraph(job);
+    JobCheck.checkExecutionMode(graph);
+    return graph;
+  }
+
+  @Override
+  public JobClient executeAsync(StreamGraph graph) throws Exception {
+    throw new Refusal(
+        "The job calls env.execute() or executeAndCollect(). Remove that call and return the"
+            + " stream: the replay runs the job itself.");
+  }
+}
