@@ -43,25 +43,23 @@ final class Harness {
     System.out.println("[\"" + name + "\", " + watermarks + "]");
   }
 
-  /** The two extractors that Flink 2 keeps, which the lesson says are now strategies. */
-  static void printExtractors(List<SensorReading> readings) throws Exception {
-    print(
-        "oldAscending",
-        new AscendingTimestampExtractor<SensorReading>() {
-          @Override
-          public long extractAscendingTimestamp(SensorReading reading) {
-            return reading.getTimestamp() * 1000L;
-          }
-        },
-        readings);
-    print(
-        "oldBounded",
-        new BoundedOutOfOrdernessTimestampExtractor<SensorReading>(Duration.ofSeconds(30)) {
-          @Override
-          public long extractTimestamp(SensorReading reading) {
-            return reading.getTimestamp() * 1000L;
-          }
-        },
-        readings);
+  /** One of the two extractors that Flink 2 keeps, which the lesson says are now strategies. */
+  static WatermarkStrategy<SensorReading> oldAscending() {
+    return new AscendingTimestampExtractor<SensorReading>() {
+      @Override
+      public long extractAscendingTimestamp(SensorReading reading) {
+        return reading.getTimestamp() * 1000L;
+      }
+    };
+  }
+
+  /** The other extractor, with the same bound as in the lesson. */
+  static WatermarkStrategy<SensorReading> oldBounded() {
+    return new BoundedOutOfOrdernessTimestampExtractor<SensorReading>(Duration.ofSeconds(30)) {
+      @Override
+      public long extractTimestamp(SensorReading reading) {
+        return reading.getTimestamp() * 1000L;
+      }
+    };
   }
 }

@@ -27,7 +27,14 @@ class Lesson {{
     Harness.print("punctuated", punctuated, readings);
     Harness.print("bounded", bounded, readings);
     Harness.print("doorStrategy", doorStrategy, doorOpenings);
-    Harness.printExtractors(readings);
+    Harness.print("oldAscending", Harness.oldAscending(), readings);
+    Harness.print("oldBounded", Harness.oldBounded(), readings);
+
+    var splits = SensorReading.read(java.nio.file.Path.of("data", "sensors-partitions.csv"));
+    SourceHarness.print("ascendingInSource", ascending, splits);
+    SourceHarness.print("boundedInSource", bounded, splits);
+    SourceHarness.print("oldAscendingInSource", Harness.oldAscending(), splits);
+    SourceHarness.print("oldBoundedInSource", Harness.oldBounded(), splits);
   }}
 }}
 """
@@ -112,6 +119,7 @@ def on_flink_2(flink_2_jars, tmp_path_factory):
         folder,
         folder / "Lesson.java",
         FLINK_2 / "Harness.java",
+        FLINK_2 / "SourceHarness.java",
     )
     lines = run(
         "java", QUICK_START, f"-Djava.io.tmpdir={folder}", "-cp", jars, "Lesson"
@@ -130,6 +138,21 @@ def test_the_kept_extractors_give_their_old_watermarks(on_flink_2):
     assert shown_on_flink_1("ascending", "old") == list(ASCENDING.values())
     assert on_flink_2["oldBounded"] == OLD_BOUNDED
     assert shown_on_flink_1("bounded", "old") == list(OLD_BOUNDED.values())
+
+
+def test_in_a_source_a_strategy_waits_for_the_slow_split(on_flink_2):
+    """The even records are the slow split's, at 1, 5, 9, 13 and 17 s."""
+    assert on_flink_2["ascendingInSource"] == {2: 999, 4: 4_999, 6: 8_999, 8: 12_999, 10: 16_999}
+    bounded = {2: -29_001, 4: -25_001, 6: -21_001, 8: -17_001, 10: -13_001}
+    assert on_flink_2["boundedInSource"] == bounded
+
+
+def test_in_a_source_a_kept_extractor_follows_the_fast_split(on_flink_2):
+    """The odd records are the fast split's, at 9, 13, 17, 21 and 25 s."""
+    ascending = {1: 8_999, 3: 12_999, 5: 16_999, 7: 20_999, 9: 24_999}
+    assert on_flink_2["oldAscendingInSource"] == ascending
+    bounded = {1: -21_000, 3: -17_000, 5: -13_000, 7: -9_000, 9: -5_000}
+    assert on_flink_2["oldBoundedInSource"] == bounded
 
 
 def test_flink_2_removed_and_kept_what_the_lesson_says(flink_2_jars):
