@@ -13,26 +13,26 @@ import org.watermarklab.internal.file.PrivateFieldsTypeInfo;
 /** One row of an {@link EventFile}. It is immutable, and Flink serializes it without Kryo. */
 @TypeInfo(PrivateFieldsTypeInfo.class)
 public final class Event {
-  // Not final, since Flink's serializer fills them in.
+  // These are not final, because Flink's serializer fills them in.
   private String key;
   private long timestamp;
   private long arrival;
   private String names;
   private String cells;
-  private char decimalMark;
+  private String decimalMarks;
 
   /** For Flink's serializer. */
   public Event() {
-    this("", 0, 0, "", "", '.');
+    this("", 0, 0, "", "", "");
   }
 
-  Event(String key, long timestamp, long arrival, String names, String cells, char decimalMark) {
+  Event(String key, long timestamp, long arrival, String names, String cells, String decimalMarks) {
     this.key = key;
     this.timestamp = timestamp;
     this.arrival = arrival;
     this.names = names;
     this.cells = cells;
-    this.decimalMark = decimalMark;
+    this.decimalMarks = decimalMarks;
   }
 
   /** The key column's text, for {@code keyBy(Event::key)}. */
@@ -55,15 +55,19 @@ public final class Event {
     return Cells.unpack(names);
   }
 
-  /** A column's text, without spaces round it; empty where a JSON field is null or absent. */
+  /** A column's text, without spaces around it; empty where a JSON field is null or absent. */
   public String text(String column) {
+    return Cells.get(cells, indexOf(column));
+  }
+
+  private int indexOf(String column) {
     List<String> columns = columns();
     int index = Cells.find(columns, column);
     if (index < 0) {
       throw new IllegalArgumentException(
           "No column is named \"" + column + "\". The event has " + Cells.list(columns) + ".");
     }
-    return Cells.get(cells, index);
+    return index;
   }
 
   /**
@@ -72,8 +76,9 @@ public final class Event {
    * @throws IllegalArgumentException if it is other text, or ambiguous as {@code 1,234} can be
    */
   public double number(String column) {
-    String text = text(column);
-    BigDecimal number = Numbers.parse(text, decimalMark);
+    int index = indexOf(column);
+    String text = Cells.get(cells, index);
+    BigDecimal number = Numbers.parse(text, decimalMarks.charAt(index));
     if (number != null || Numbers.isMissing(text)) {
       return number == null ? Double.NaN : number.doubleValue();
     }
@@ -94,7 +99,7 @@ public final class Event {
         && key.equals(that.key)
         && cells.equals(that.cells)
         && names.equals(that.names)
-        && decimalMark == that.decimalMark;
+        && decimalMarks.equals(that.decimalMarks);
   }
 
   @Override

@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.file.EventReader;
 import org.watermarklab.internal.file.Settings;
-import org.watermarklab.internal.file.TimeFormat;
 
 /**
- * Your own file as events: CSV, TSV, JSON Lines or a JSON array, gzipped or not.
+ * Your own file as events: CSV, TSV, JSON Lines, a JSON array, or a Kafka topic as {@code
+ * kafka-console-consumer} or {@code kcat -J} prints it. The file may be gzipped.
  *
  * <pre>{@code
  * List<Event> events = EventFile.of(Path.of("orders.csv")).eventTime("created").read();
@@ -56,7 +56,7 @@ public final class EventFile {
    * "microseconds"}, {@code "nanoseconds"} or a {@link java.time.format.DateTimeFormatter} pattern.
    */
   public EventFile eventTime(String column, String format) {
-    TimeFormat.check(format);
+    Settings.checkTimeFormat(format);
     return eventTime(column).with(s -> s.eventTimeFormat = format);
   }
 
@@ -67,7 +67,7 @@ public final class EventFile {
 
   /** The arrival's column, with a format as for {@link #eventTime(String, String)}. */
   public EventFile arrivalTime(String column, String format) {
-    return arrival(requireNonNull(column, "column"), TimeFormat.check(format), null);
+    return arrival(requireNonNull(column, "column"), Settings.checkTimeFormat(format), null);
   }
 
   /** Uses no arrival column: row n arrives at the n-th smallest event time. */
@@ -79,6 +79,11 @@ public final class EventFile {
   public EventFile inFileOrder(Duration apart) {
     require(apart.toMillis() >= 1, "Rows must be at least 1 ms apart, not " + apart);
     return arrival(null, null, apart);
+  }
+
+  /** Says that the newest row comes first in the file, so the rows arrive from its end. */
+  public EventFile newestFirst() {
+    return with(s -> s.newestFirst = true);
   }
 
   /** The zone of times that name none, such as {@code "Asia/Shanghai"}; UTC by default. */
@@ -136,6 +141,11 @@ public final class EventFile {
     List<Integer> more = IntStream.of(lines).boxed().toList();
     require(more.stream().allMatch(line -> line >= 1), "Lines count from 1, but got " + more);
     return with(s -> s.skipLines.addAll(more));
+  }
+
+  /** Leaves out every row whose event time or arrival is empty or invalid, and counts them. */
+  public EventFile skipRowsWithoutTime() {
+    return with(s -> s.skipRowsWithoutTime = true);
   }
 
   /**

@@ -9,7 +9,6 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.PrintStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -25,17 +24,14 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.typeutils.TypeExtractor;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class EventFileTest {
+class EventFileTest extends FileTestBase {
   private static final String HEADER = "device,event_time,arrival_time,temp\n";
   private static final String ROWS =
       "a,1547718199,1547718200,35.8\nb,1547718197,1547718201,-1234.5\n";
@@ -47,20 +43,6 @@ class EventFileTest {
   private static final String JSONL = JSON_A + "\n" + JSON_B + "\n";
   private static final List<String> RIGHT =
       List.of("a 1547718199000 1547718200000 35.8", "b 1547718197000 1547718201000 -1234.5");
-
-  @TempDir Path folder;
-  private final PrintStream realOut = System.out;
-  private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
-
-  @BeforeEach
-  void captureOutput() {
-    System.setOut(new PrintStream(printed, true, UTF_8));
-  }
-
-  @AfterEach
-  void restoreOutput() {
-    System.setOut(realOut);
-  }
 
   static Stream<Arguments> spellingsOfOneFile() {
     return Stream.of(
@@ -143,7 +125,7 @@ class EventFileTest {
   void saysWhatItChose() throws IOException {
     file("Report\nsensor;time;received\nb;13.03.2024 12:00;1710331202,5\na;01.03.2024 12:00;1710331201\n")
         .read();
-    assertThat(printed.toString(UTF_8).lines())
+    assertThat(printed().lines())
         .containsExactly(
             "events.txt: 2 events; UTF-8, separated by ';', header on line 2, decimal commas",
             "  key: \"sensor\"",
@@ -200,6 +182,16 @@ class EventFileTest {
           March 14, 2024, 1:00 pm                   | 13:00:00
           Thu, 14 Mar 2024 13:00:05 GMT             | 13:00:05
           14/Mar/2024:14:00:05 +0100                | 13:00:05
+          [14/Mar/2024:14:00:05 +0100]              | 13:00:05
+          Thu Mar 14 13:00:05 2024                  | 13:00:05
+          [Thu Mar 14 13:00:05.250999 2024]         | 13:00:05.250
+          Thu Mar 14 13:00:05 UTC 2024              | 13:00:05
+          Thu Mar 14 14:00:05 +0100 2024            | 13:00:05
+          Thu Mar  14 13:00:05 2024                 | 13:00:05
+          Thu Mar 14 2024 14:00:05 GMT+0100 (CET)   | 13:00:05
+          Mar 14, 2024 @ 13:00:05.250               | 13:00:05.250
+          March 14th 2024, 13:00:05.250             | 13:00:05.250
+          March 14, 2024 at 1:00:05 PM              | 13:00:05
           2024年3月14日 13时00分05秒                | 13:00:05
           2024/3/14 下午1:00:05                     | 13:00:05
           """)
@@ -291,19 +283,19 @@ class EventFileTest {
 
   @Test
   void aCounterIsNotTakenForTheArrival() throws IOException {
-    EventFile file = file("host,ts,bytes_recv\na,1710421201,3100000000\nb,1710421202,900000000");
-    assertStops(file, "line 2", "\"3100000000\" in column \"bytes_recv\"", ".inFileOrder()");
+    EventFile file = file("host,ts,received\na,1710421201,3100000000\nb,1710421202,900000000");
+    assertStops(file, "line 2", "\"3100000000\" in column \"received\"", ".inFileOrder()");
     assertThat(file.inFileOrder().eventTime("ts").read()).map(Event::key).containsExactly("a", "b");
     assertThat(file.inFileOrder().read()).map(Event::key).containsExactly("a", "b");
-    assertThat(file.arrivalTime("bytes_recv").read()).map(Event::key).containsExactly("b", "a");
+    assertThat(file.arrivalTime("received").read()).map(Event::key).containsExactly("b", "a");
   }
 
   @Test
   void aTimeInAnUnknownSpellingIsNotPassedOver() throws IOException {
-    String rows = "\n1710421205,Thu Mar 14 13:00:09 UTC 2024";
+    String rows = "\n1710421205,14 mars 2024 13h00";
     assertStops(file("event_time,received_at" + rows), "line 2", "\"received_at\"");
     assertThat(file("event_time,logged_at" + rows).read()).map(Event::key).containsExactly("all");
-    assertThat(printed.toString(UTF_8)).contains("would need a format: \"logged_at\"");
+    assertThat(printed()).contains("would need a format: \"logged_at\"");
     assertThat(file("time_ms,received_ms\n1000,5000").read().get(0).arrival()).isEqualTo(5000);
   }
 
@@ -413,7 +405,7 @@ class EventFileTest {
     EventFile file = file(CSV + row);
     assertStops(file, "events.txt, line 4", cause, ".skipLines(4)");
     assertThat(facts(file.skipLines(4))).isEqualTo(RIGHT);
-    assertThat(printed.toString(UTF_8)).contains("skipLines: 4");
+    assertThat(printed()).contains("skipLines: 4");
   }
 
   @ParameterizedTest
@@ -433,15 +425,15 @@ class EventFileTest {
   void quotesDoNotSwallowRowsSilently() throws IOException {
     assertStops(file(CSV.replace("35.8", "\"35.8")), "line 2", "quote");
     assertThat(file(CSV.replace("35.8", "\"35.8").replace("34.5", "34.5\"")).read()).hasSize(1);
-    assertThat(printed.toString(UTF_8)).contains("runs over several lines, first from line 2");
+    assertThat(printed()).contains("runs over several lines, first from line 2");
   }
 
   @Test
   void separatorAndHeaderCanBeGiven() throws IOException {
     assertThat(facts(file(CSV.replace(',', ' ')).separator(' '))).isEqualTo(RIGHT);
-    EventFile numbered = file("id,time,1\na,1547718199,5\n");
+    EventFile numbered = file("id,quand,1\na,1547718199,5\n");
     assertStops(numbered, "line 1", ".headerLine(1)");
-    assertThat(numbered.headerLine(1).read().get(0).number("1")).isEqualTo(5);
+    assertThat(numbered.headerLine(1).eventTime("quand").read().get(0).number("1")).isEqualTo(5);
     assertStops(file(CSV).headerLine(0).eventTime("column2"), "line 1", "\"event_time\"");
   }
 
@@ -502,7 +494,7 @@ class EventFileTest {
   }
 
   @Test
-  void anAmbiguousNumberFollowsTheRestOfTheFile() throws IOException {
+  void anAmbiguousNumberFollowsTheRestOfItsColumn() throws IOException {
     String text = "ts;n\n1547718199;1.234\n";
     assertThat(file(text + "1547718200;0,5").read().get(0).number("n")).isEqualTo(1234);
     assertThat(file(text + "1547718200;0.5").read().get(0).number("n")).isEqualTo(1.234);
@@ -549,7 +541,9 @@ class EventFileTest {
     assertStops(file("PK\3\4..."), "workbook");
     assertThatThrownBy(EventFile.of(folder.resolve("gone.csv"))::read)
         .isInstanceOf(UncheckedIOException.class)
-        .hasMessageContaining("gone.csv");
+        .hasMessage(
+            "There is no file \"gone.csv\" in the folder %s. It has \"events.txt\".", folder);
+    assertThatThrownBy(EventFile.of(folder)::read).hasMessageContaining("is a folder");
   }
 
   @Test
@@ -584,14 +578,6 @@ class EventFileTest {
     assertThat(quakes.stream().map(Event::key).distinct()).hasSize(12).contains("ak", "ci");
   }
 
-  private EventFile file(String text) throws IOException {
-    return file(text.getBytes(UTF_8));
-  }
-
-  private EventFile file(byte[] bytes) throws IOException {
-    return EventFile.of(Files.write(folder.resolve("events.txt"), bytes));
-  }
-
   private EventFile column(String... times) throws IOException {
     return file("id,time\na," + String.join("\na,", times));
   }
@@ -608,13 +594,5 @@ class EventFileTest {
     return file.read().stream()
         .map(e -> e.key() + " " + e.timestamp() + " " + e.arrival() + " " + e.number("temp"))
         .toList();
-  }
-
-  private static List<String> times(EventFile file) {
-    return file.read().stream().map(e -> Instant.ofEpochMilli(e.timestamp()).toString()).toList();
-  }
-
-  private static void assertStops(EventFile file, String... parts) {
-    assertThatIllegalArgumentException().isThrownBy(file::read).withMessageContainingAll(parts);
   }
 }

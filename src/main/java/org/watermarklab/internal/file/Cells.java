@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A row's cells packed into one string, which takes a third of the memory of an array of them. */
+/**
+ * Cells and the names of their columns. A row's cells are packed into one string, which takes a
+ * third of the memory of an array.
+ */
 public final class Cells {
   private static final String BETWEEN = "\0";
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
@@ -18,6 +21,14 @@ public final class Cells {
 
   static String clean(String cell) {
     return cell.replace(BETWEEN, "").replace('\u00A0', ' ').strip();
+  }
+
+  /** Cleans a value and puts it into a row, which grows as needed. Returns what was there. */
+  static String set(List<String> cells, int index, String value) {
+    while (cells.size() <= index) {
+      cells.add("");
+    }
+    return cells.set(index, clean(value));
   }
 
   public static List<String> unpack(String packed) {
@@ -46,6 +57,18 @@ public final class Cells {
     return alike.size() == 1 ? names.indexOf(alike.get(0)) : -1;
   }
 
+  /** Whether the letters and digits of a name, or of its last part, match a pattern. */
+  static boolean isNamed(String name, Pattern pattern) {
+    return pattern.matcher(plain(lastPart(name))).matches()
+        || pattern.matcher(plain(name)).matches();
+  }
+
+  /** The last part of a dotted path. */
+  static String lastPart(String name) {
+    return name.substring(name.lastIndexOf('.') + 1);
+  }
+
+  /** The letters and digits of a name, in lower case. */
   static String plain(String name) {
     return PUNCTUATION.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
   }
@@ -56,7 +79,7 @@ public final class Cells {
     return start.replaceAll("\\p{Cntrl}", " ");
   }
 
-  /** Names for a message; only the first of a great many. */
+  /** Names for a message. Only the first 20 are shown. */
   public static String list(List<String> names) {
     List<String> first = names.stream().limit(20).map(n -> '"' + brief(n) + '"').toList();
     return String.join(", ", first) + (names.size() > first.size() ? ", ..." : "");

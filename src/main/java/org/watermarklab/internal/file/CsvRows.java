@@ -15,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a table from separated text, finding the separator and the header. */
 final class CsvRows {
-  /** In place of the quote, for tab-separated text that has none. No text holds this character. */
+  /** The first of equally good separators wins. The comma is last, as it is also a decimal mark. */
+  static final String SEPARATORS = "\t;|,";
+
+  /** The quote character for tab-separated text without quoting. No text holds this character. */
   private static final char NO_QUOTE = '\uFFFE';
 
-  private record Line(int number, List<String> cells) {
+  private record CsvLine(int number, List<String> cells) {
     long filled() {
       return cells.stream().filter(cell -> !cell.isEmpty()).count();
     }
@@ -33,20 +36,30 @@ final class CsvRows {
     }
 
     boolean hasTime() {
-      return cells.stream().anyMatch(TimeColumn::looksLikeTime);
+      return cells.stream().anyMatch(cell -> TimeLook.of(cell).isReadable());
     }
 
+    /** Such a line is a header even if another of its names is a number, such as 2024. */
     boolean namesATime() {
-      return !hasValue() && cells.stream().anyMatch(Roles::hasTellingName);
+      return cells.stream().anyMatch(cell -> TimeName.of(cell).isCertain()) && !hasTime();
+    }
+
+    /** Whether it has a name such as "time" right above a time. Its other names can be anything. */
+    boolean isHeaderOf(CsvLine next) {
+      return IntStream.range(0, Math.min(cells.size(), next.cells.size()))
+          .anyMatch(
+              i ->
+                  TimeName.of(cells.get(i)).isCertain()
+                      && TimeLook.of(next.cells.get(i)).isReadable());
     }
 
     boolean hasValue() {
-      return hasTime() || cells.stream().anyMatch(cell -> Numbers.parse(cell, '.') != null);
+      return hasTime() || (cells.stream().anyMatch(Numbers::isNumber) && !namesATime());
     }
   }
 
   /** The start of the file as one separator splits it, and its most common number of cells. */
-  private record Sample(char separator, char quote, List<Line> lines, int width) {
+  private record CsvSample(char separator, char quote, List<CsvLine> lines, int width) {
     long fitting() {
       return lines.stream().filter(line -> width > 1 && line.cells().size() == width).count();
     }
@@ -59,28 +72,27 @@ final class CsvRows {
   private CsvRows() {}
 
   /** Returns the format, in words. */
-  static String read(TextFile file, Table table) throws IOException {
+  static String read(TextFile file, FileTable table) throws IOException {
     Settings settings = table.settings;
-    List<Sample> samples = new ArrayList<>();
-    // Of equals the first wins. The comma is last since it is also a decimal mark.
-    for (char c : (settings.separator == null ? "\t;|," : "" + settings.separator).toCharArray()) {
+    List<CsvSample> samples = new ArrayList<>();
+    for (char c :
+        (settings.separator == null ? SEPARATORS : "" + settings.separator).toCharArray()) {
       samples.add(sample(file, settings, c, '"'));
     }
-    Sample sample =
+    CsvSample sample =
         samples.stream()
             .filter(s -> s.width() > 1)
-            .max(Comparator.comparing(Sample::withTimes).thenComparing(Sample::fitting))
+            .max(Comparator.comparing(CsvSample::withTimes).thenComparing(CsvSample::fitting))
             .orElse(samples.get(samples.size() - 1));
     if (sample.separator() == '\t' && !hasValidQuotes(file)) {
       table.notes.add("its quotes do not pair up, so they were read as ordinary text");
       sample = sample(file, settings, '\t', NO_QUOTE);
     }
-    Line first = firstData(sample);
+    CsvLine first = firstData(sample);
     int header = settings.headerLine != null ? settings.headerLine : header(sample, first);
     int start = header > 0 || first == null ? header : startWithoutHeader(sample, first);
     fill(file, table, sample, header, start);
-    List<String> cells = sample.lines().stream().flatMap(line -> line.cells().stream()).toList();
-    table.decimalMark = Numbers.decimalMark(cells, sample.separator());
+    table.separatedBySemicolons = sample.separator() == ';';
     return "separated by %s, %s"
         .formatted(
             sample.separator() == '\t' ? "tabs" : "'" + sample.separator() + "'",
@@ -96,17 +108,17 @@ final class CsvRows {
     }
   }
 
-  private static void fill(TextFile file, Table table, Sample sample, int header, int start)
+  private static void fill(TextFile file, FileTable table, CsvSample sample, int header, int start)
       throws IOException {
     int needed = sample.width();
     if (header == 0) {
-      IntStream.range(0, needed).forEach(i -> name(table, ""));
+      IntStream.range(0, needed).forEach(i -> table.addColumn(""));
     }
     int lastRead = 0;
     boolean spansLines = false;
     try (CsvReader<CsvRecord> records = open(file, sample.separator(), sample.quote())) {
       for (CsvRecord record : records) {
-        Line line = line(record);
+        CsvLine line = line(record);
         int number = line.number();
         if (!spansLines
             && line.cells().stream().anyMatch(c -> c.contains("\n") || c.contains("\r"))) {
@@ -119,10 +131,9 @@ final class CsvRows {
           continue;
         }
         if (number == header) {
-          table.checkDecoded(number, Cells.pack(line.cells()));
-          line.cells().forEach(cell -> name(table, cell));
+          line.cells().forEach(table::addColumn);
           needed = line.usedWidth();
-        } else if (number < start || table.settings.skipLines.contains(number) || isRemark(line)) {
+        } else if (number < start || table.settings.skipLines.contains(number) || isComment(line)) {
           table.skip(number);
         } else if (table.names.isEmpty()) {
           throw table.problem(
@@ -131,7 +142,7 @@ final class CsvRows {
           String text = Cells.brief(String.join("" + sample.separator(), line.cells()));
           throw table.problem(
               number,
-              ("\"%s\" has %d cells, not %d. Mend it (a cell that holds '%s' needs quotes), leave"
+              ("\"%s\" has %d cells, not %d. Fix it (a cell that holds '%s' needs quotes), leave"
                       + " it out with .skipLines(%d), or set .separator(...) or .headerLine(...).")
                   .formatted(text, line.cells().size(), needed, sample.separator(), number));
         } else {
@@ -147,18 +158,12 @@ final class CsvRows {
     }
   }
 
-  private static boolean isRemark(Line line) {
+  private static boolean isComment(CsvLine line) {
     String first = line.cells().get(0);
     return line.cells().size() == 1 && (first.startsWith("#") || first.startsWith("```"));
   }
 
-  private static void name(Table table, String name) {
-    String byPosition = "column" + (table.names.size() + 1);
-    table.names.add(
-        name.isEmpty() ? byPosition : table.names.contains(name) ? name + " " + byPosition : name);
-  }
-
-  private static @Nullable Line firstData(Sample sample) {
+  private static @Nullable CsvLine firstData(CsvSample sample) {
     int titles = linesAboveAnEvidentHeader(sample.lines());
     return sample.lines().stream()
         .skip(titles)
@@ -169,8 +174,8 @@ final class CsvRows {
         .orElse(null);
   }
 
-  /** A line that names a time, and is fuller than all above it, has only titles above it. */
-  private static int linesAboveAnEvidentHeader(List<Line> lines) {
+  /** A line is the header if it names a time and has more filled cells than all above it. */
+  private static int linesAboveAnEvidentHeader(List<CsvLine> lines) {
     long fullest = 0;
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).filled() > fullest && lines.get(i).namesATime()) {
@@ -182,69 +187,82 @@ final class CsvRows {
   }
 
   /**
-   * The fullest line of words above the data, or 0. Of equals it takes the first: the others are
-   * then read as data and reported, where the last would hide the lines above it.
+   * The number of the line above the data that has the most words, or 0. If several have as many,
+   * it takes the first. The others are then reported as bad rows, and no row is silently lost.
    */
-  private static int header(Sample sample, @Nullable Line first) {
+  private static int header(CsvSample sample, @Nullable CsvLine first) {
+    int next = sample.lines().indexOf(first) + 1;
+    if (first != null
+        && next < sample.lines().size()
+        && first.isHeaderOf(sample.lines().get(next))
+        && sample.lines().stream().limit(next - 1).noneMatch(CsvLine::namesATime)) {
+      return first.number();
+    }
     return sample.lines().stream()
         .takeWhile(line -> !line.equals(first))
         .filter(line -> !line.hasValue() && line.filled() >= Math.min(2, sample.width()))
-        .filter(
-            line ->
-                line.namesATime() || line.cells().stream().noneMatch(cell -> isData(cell, first)))
-        .max(Comparator.comparing(Line::filled))
-        .map(Line::number)
+        .filter(line -> line.namesATime() || !resemblesData(line, first))
+        .max(Comparator.comparing(CsvLine::filled))
+        .map(CsvLine::number)
         .orElse(0);
   }
 
-  private static boolean isData(String cell, @Nullable Line first) {
-    return !cell.isEmpty()
-        && (Numbers.isMissing(cell) || (first != null && first.cells().contains(cell)));
+  /** Whether a cell is NA or the like, or equals the cell below it in the first row of data. */
+  private static boolean resemblesData(CsvLine line, @Nullable CsvLine first) {
+    List<String> below = first == null ? List.of() : first.cells();
+    for (int i = 0; i < line.cells().size(); i++) {
+      String cell = line.cells().get(i);
+      if (!cell.isEmpty()
+          && (Numbers.isMissing(cell) || (i < below.size() && below.get(i).equals(cell)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** With no header to mark the start, only a lone cell of words can be told from a broken row. */
-  private static int startWithoutHeader(Sample sample, Line first) {
+  /** Without a header, only a single cell of words is a title. More could be a broken row. */
+  private static int startWithoutHeader(CsvSample sample, CsvLine first) {
     return sample.lines().stream()
-        .filter(line -> line.filled() > 1 || line.hasValue() || isData(line.cells().get(0), first))
+        .filter(line -> line.filled() > 1 || line.hasValue() || resemblesData(line, first))
         .findFirst()
         .orElse(first)
         .number();
   }
 
-  private static Sample sample(TextFile file, Settings settings, char separator, char quote)
+  private static CsvSample sample(TextFile file, Settings settings, char separator, char quote)
       throws IOException {
-    List<Line> lines = new ArrayList<>();
+    List<CsvLine> lines = new ArrayList<>();
     try (CsvReader<CsvRecord> records = open(file, separator, quote)) {
       records.stream()
           .map(CsvRows::line)
-          .filter(line -> line.filled() > 0 && !isRemark(line))
+          .filter(line -> line.filled() > 0 && !isComment(line))
           .filter(line -> !settings.skipLines.contains(line.number()))
           .limit(200)
           .forEach(lines::add);
     } catch (CsvParseException expected) {
-      // A wrong separator trips over quotes. With the right one, the full read reports the fault.
+      // Quotes look misplaced under a wrong separator. A real fault is reported by the full read.
     }
     var counts = lines.stream().collect(Collectors.groupingBy(line -> line.cells().size()));
     int width =
         counts.values().stream()
             .max(
                 Comparator.comparing(
-                        (List<Line> same) -> same.stream().filter(Line::hasValue).count())
+                        (List<CsvLine> same) -> same.stream().filter(CsvLine::hasValue).count())
                     .thenComparing(List::size))
             .map(same -> same.get(0).cells().size())
             .orElse(1);
-    return new Sample(separator, quote, lines, width);
+    return new CsvSample(separator, quote, lines, width);
   }
 
-  private static Line line(CsvRecord record) {
+  private static CsvLine line(CsvRecord record) {
     List<String> cells = new ArrayList<>(record.getFields());
     cells.replaceAll(Cells::clean);
-    return new Line((int) record.getStartingLineNumber(), cells);
+    return new CsvLine((int) record.getStartingLineNumber(), cells);
   }
 
   private static CsvReader<CsvRecord> open(TextFile file, char separator, char quote)
       throws IOException {
-    int longest = Table.MAX_ROW_CHARS;
+    int longest = FileTable.MAX_ROW_CHARS;
     return CsvReader.builder()
         .fieldSeparator(separator)
         .quoteCharacter(quote)
@@ -256,7 +274,10 @@ final class CsvRows {
         .maxBufferSize(2 * longest)
         .build(
             CsvRecordHandler.of(
-                c -> c.maxFields(Table.MAX_COLUMNS).maxFieldSize(longest).maxRecordSize(longest)),
+                c ->
+                    c.maxFields(FileTable.MAX_COLUMNS)
+                        .maxFieldSize(longest)
+                        .maxRecordSize(longest)),
             file.open());
   }
 }

@@ -12,39 +12,66 @@ import org.jspecify.annotations.Nullable;
 
 /** A date and time in one of the usual spellings, with the order of day and month still open. */
 record DateText(String first, String second, String third, Matcher clock) {
+  static final int MAX_LENGTH = 80;
+
+  /** Brackets, the "th" of 14th, and a zone's name in words, as JavaScript adds it. */
+  private static final Pattern DECORATION =
+      Pattern.compile("^\\[|(?<=[\\d ]\\d)]$|(?<=\\d)(st|nd|rd|th)\\b| \\([A-Za-z ]+\\)$| (?= )");
+
+  /** C's ctime writes the year after the time of day. */
+  private static final Pattern YEAR_LAST =
+      Pattern.compile("(.*[a-z] \\d{1,2})( \\d\\d:\\d\\d.*)( \\d{4})");
+
+  /** The last lookahead keeps an address such as 10.1.10.100 from being a date and a time. */
   private static final Pattern SPELLED =
       Pattern.compile(
           "(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
-              + "(\\d{1,4}|[a-z]{3,9})[-/.年 ] ?(\\d{1,2}|[a-z]{3,9})[-/.,月 ] ?(\\d{1,4})[日.]?(.*)");
+              + "(\\d{1,4}|[a-z]{3,9})[-/.年 ] ?(\\d{1,2}|[a-z]{3,9})[-/.,月 ] ?(\\d{1,4})(?:日|\\.(?!\\d{1,3}$))?(.*)");
+
   private static final Pattern COMPACT =
       Pattern.compile("((?:19|20)\\d\\d)(0[1-9]|1[0-2])([0-3]\\d)(|\\d{4}|\\d{6}|\\d{9}|[T ].*)");
   private static final Pattern CLOCK =
       Pattern.compile(
-          "(?i)(?:[T ,:]{0,3}(上午|下午)? ?(\\d{1,2})[:.时]?(\\d\\d)"
+          "(?i)(?:(?: at |[T ,:@]{0,3})(上午|下午)? ?(\\d{1,2})[:.时]?(\\d\\d)"
               + "(?:[:.分]?(\\d\\d)(?:[.,:]?(\\d{1,9}))?)?[分秒]? ?([AP]M)?"
               + " ?(Z|UTC|GMT)?([+-]\\d{1,2}(?::?\\d\\d)?)?(?: UTC|\\[[\\w/+-]+])?)?");
 
   /** Null if the text has no such shape. */
   static @Nullable DateText of(String cell) {
-    if (cell.length() > 80) {
+    if (cell.length() < 6 || cell.length() > MAX_LENGTH) {
       return null;
     }
     String text = Normalizer.normalize(cell, Normalizer.Form.NFKC);
+    DateText date = parse(text);
+    if (date != null) {
+      return date;
+    }
+    return parse(YEAR_LAST.matcher(DECORATION.matcher(text).replaceAll("")).replaceFirst("$1$3$2"));
+  }
+
+  private static @Nullable DateText parse(String text) {
     Matcher date = SPELLED.matcher(text);
     if (!date.matches() && !date.usePattern(COMPACT).matches()) {
       return null;
     }
     Matcher clock = CLOCK.matcher(date.group(4));
     DateText parts = new DateText(date.group(1), date.group(2), date.group(3), clock);
-    boolean hasYear = parts.isYearFirst() || List.of(2, 4).contains(parts.third.length());
-    return hasYear && number(parts.first) > 0 && number(parts.second) > 0 && clock.matches()
-        ? parts
-        : null;
+    return parts.hasDayMonthAndYear() && clock.matches() ? parts : null;
   }
 
-  static boolean isDayAlone(String cell) {
-    DateText date = of(cell);
-    return date != null && date.clock.group(2) == null;
+  private boolean hasDayMonthAndYear() {
+    return isDayOrMonth(second)
+        && (isYearFirst()
+            ? isDayOrMonth(third)
+            : isDayOrMonth(first) && List.of(2, 4).contains(third.length()));
+  }
+
+  private static boolean isDayOrMonth(String part) {
+    return number(part) >= 1 && number(part) <= 31;
+  }
+
+  boolean hasTimeOfDay() {
+    return clock.group(2) != null;
   }
 
   private boolean isYearFirst() {
@@ -79,9 +106,10 @@ record DateText(String first, String second, String third, Matcher clock) {
     if (isYearFirst()) {
       return LocalDateTime.of(a, b, c, hour, group(3), group(4), nanos);
     }
-    boolean swap = needsOrder() ? dayFirst : isWord(second);
+    boolean dayIsFirst = needsOrder() ? dayFirst : isWord(second);
     int year = c + (c < 69 ? 2000 : c < 100 ? 1900 : 0);
-    return LocalDateTime.of(year, swap ? b : a, swap ? a : b, hour, group(3), group(4), nanos);
+    return LocalDateTime.of(
+        year, dayIsFirst ? b : a, dayIsFirst ? a : b, hour, group(3), group(4), nanos);
   }
 
   @Nullable ZoneOffset offset() {
@@ -99,7 +127,7 @@ record DateText(String first, String second, String third, Matcher clock) {
     return Character.isLetter(part.charAt(0));
   }
 
-  /** The number, or that of the month with this English name, or 0. */
+  /** The part as a number. An English name of a month gives its number, and any other word 0. */
   private static int number(String part) {
     if (!isWord(part)) {
       return Integer.parseInt(part);

@@ -2,91 +2,132 @@ package org.watermarklab.internal.file;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.Comparator;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file into events in arrival order, and prints what it chose. */
 public final class EventReader {
   /** Makes an event. The names and the cells are packed by {@link Cells}. */
-  public interface Factory<T> {
+  public interface EventFactory<T> {
     T create(
-        String key, long timestamp, long arrival, String names, String cells, char decimalMark);
+        String key, long timestamp, long arrival, String names, String cells, String decimalMarks);
   }
 
-  private EventReader() {}
+  private final FileTable table;
+  private final Settings settings;
+  private final String format;
+  private @Nullable KafkaDump dump;
 
-  public static <T> List<T> read(Path path, Settings settings, Factory<T> factory) {
-    Table table = new Table(String.valueOf(path.getFileName()), settings);
-    String format;
-    try {
-      format = fill(table, path);
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read " + path + ": " + e, e);
-    }
-    Roles roles = new Roles(table);
-    TimeColumn eventTime = new TimeColumn(table, roles.eventTime, "eventTime");
-    long[] timestamps = eventTime.read(settings.eventTimeFormat);
-    table.notes.add(0, "event time: " + eventTime.describe());
-    IntFunction<String> keys = keys(table, roles.key);
-    long[] arrivals = arrivals(table, roles, timestamps);
-    IntStream order = IntStream.range(0, table.size());
-    if (IntStream.range(1, table.size()).anyMatch(row -> arrivals[row] < arrivals[row - 1])) {
-      table.notes.add("the file is not in order of arrival, so its rows were sorted");
-      order = order.boxed().sorted(Comparator.comparingLong(row -> arrivals[row])).mapToInt(r -> r);
-    }
-    String names = Cells.pack(table.names);
-    List<T> events =
-        order
-            .mapToObj(
-                row ->
-                    factory.create(
-                        keys.apply(row),
-                        timestamps[row],
-                        arrivals[row],
-                        names,
-                        table.cells(row),
-                        table.decimalMark))
-            .toList();
-    if (!table.skipped().isEmpty()) {
-      table.notes.add("lines left out as titles or comments, or by skipLines: " + table.skipped());
-    }
-    String count =
-        String.format(Locale.ROOT, "%,d event%s", table.size(), table.size() == 1 ? "" : "s");
-    System.out.println(
-        table.fileName + ": " + count + "; " + format + "\n  " + String.join("\n  ", table.notes));
-    return events;
-  }
-
-  private static String fill(Table table, Path path) throws IOException {
-    Settings settings = table.settings;
+  private EventReader(Path path, Settings settings) throws IOException {
+    this.settings = settings;
+    this.table = new FileTable(String.valueOf(path.getFileName()), settings);
     TextFile file = TextFile.inspect(path, table);
-    boolean json = settings.json != null ? settings.json : file.looksLikeJson();
-    String format = json ? JsonRows.read(file, table) : CsvRows.read(file, table);
+    this.format = file.encoding() + ", " + fillTable(file);
     if (table.size() == 0) {
       throw table.problem("it has no rows of data.");
     }
-    if (settings.decimalMark != null) {
-      table.decimalMark = settings.decimalMark;
+    if (dump == null) {
+      refuseUndecodable(table.line(0), Cells.pack(table.names));
+      table.rows().forEach(row -> refuseUndecodable(table.line(row), table.cells(row)));
     }
-    return file.encoding() + ", " + format + (table.decimalMark == ',' ? ", decimal commas" : "");
   }
 
-  private static IntFunction<String> keys(Table table, @Nullable String name) {
+  public static <T> List<T> read(Path path, Settings settings, EventFactory<T> factory) {
+    try {
+      return new EventReader(path, settings).events(factory);
+    } catch (IOException e) {
+      throw new UncheckedIOException(whyUnreadable(path, e), e);
+    }
+  }
+
+  /** Returns the format, in words. */
+  private String fillTable(TextFile file) throws IOException {
+    ConsoleConsumerRows consumer =
+        settings.json == null && settings.headerLine == null
+            ? ConsoleConsumerRows.recognize(file, settings)
+            : null;
+    if (consumer != null) {
+      consumer.read(file, table);
+      dump = new KafkaDump(table);
+      return "Kafka records from kafka-console-consumer";
+    }
+    if (settings.json != null ? settings.json : file.looksLikeJson()) {
+      String json = JsonRows.read(file, table);
+      dump = KafkaDump.ofKcat(table);
+      return dump == null ? json : "Kafka records from kcat -J";
+    }
+    return CsvRows.read(file, table);
+  }
+
+  private void refuseUndecodable(int line, String text) {
+    if (text.indexOf(TextFile.UNDECODABLE) >= 0) {
+      throw table.problem(
+          line,
+          "\"%s\" is in another encoding. Name it, as in .encoding(\"Shift_JIS\")."
+              .formatted(Cells.brief(text.replace(TextFile.UNDECODABLE, '?'))));
+    }
+  }
+
+  private <T> List<T> events(EventFactory<T> factory) {
+    Roles roles = new Roles(table, dump);
+    if (settings.skipRowsWithoutTime) {
+      removeRowsWithoutTime(roles);
+    }
+    TimeColumn eventTime = new TimeColumn(table, roles.eventTime, TimeColumn.Use.EVENT_TIME);
+    long[] timestamps = eventTime.read();
+    table.notes.add(0, "event time: " + eventTime.describe());
+    IntFunction<String> keys = keys(roles.key);
+    Arrivals arrivals = arrivals(roles.arrivalTime, timestamps, keys);
+    String names = Cells.pack(table.names);
+    String marks = DecimalMarks.ofAllColumns(table);
+    List<T> events =
+        IntStream.range(0, table.size())
+            .mapToObj(
+                i -> {
+                  int row = arrivals.rows[i];
+                  String cells = table.cells(row);
+                  return factory.create(
+                      keys.apply(row), timestamps[row], arrivals.times[i], names, cells, marks);
+                })
+            .toList();
+    printChoices(marks);
+    return events;
+  }
+
+  private void removeRowsWithoutTime(Roles roles) {
+    BitSet unwanted =
+        new TimeColumn(table, roles.eventTime, TimeColumn.Use.EVENT_TIME).unreadableRows();
+    if (roles.arrivalTime != null) {
+      unwanted.or(
+          new TimeColumn(table, roles.arrivalTime, TimeColumn.Use.ARRIVAL).unreadableRows());
+    }
+    // If no row would be left, the column or its format is wrong, and reading it reports that.
+    if (!unwanted.isEmpty() && unwanted.cardinality() < table.size()) {
+      table.notes.add(
+          "rows left out for having no valid time: %s (line %s)"
+              .formatted(
+                  FileTable.count(unwanted.cardinality()),
+                  FileTable.listLines(unwanted.stream().map(table::line))));
+      table.remove(unwanted);
+    }
+  }
+
+  private IntFunction<String> keys(@Nullable String name) {
     if (name == null) {
       table.notes.add(0, "key: no likely column, so every key is \"all\"");
       return row -> "all";
     }
     int column = table.column(name);
-    int[] empty =
-        IntStream.range(0, table.size()).filter(r -> table.cell(r, column).isEmpty()).toArray();
+    int[] empty = table.rows().filter(row -> table.cell(row, column).isEmpty()).toArray();
     table.notes.add(
         0,
         "key: "
@@ -94,27 +135,97 @@ public final class EventReader {
             + (empty.length == 0
                 ? ""
                 : " (empty on line " + table.line(empty[0]) + ", " + empty.length + " in all)"));
-    // Equal keys share one string, and an accent is the same key however it was stored.
-    Map<String, String> shared = new HashMap<>();
+    // Equal keys use one string. Unicode can store an accent in two ways, which must be one key.
+    Map<String, String> known = new HashMap<>();
     return row ->
-        shared.computeIfAbsent(
+        known.computeIfAbsent(
             table.cell(row, column), key -> Normalizer.normalize(key, Normalizer.Form.NFC));
   }
 
-  private static long[] arrivals(Table table, Roles roles, long[] timestamps) {
-    String name = roles.arrivalTime;
-    Settings settings = table.settings;
-    if (name == null) {
-      return settings.pace == null
-          ? Pacing.atOwnRate(timestamps, table)
-          : Pacing.evenly(timestamps, settings.pace, table);
+  private Arrivals arrivals(@Nullable String name, long[] timestamps, IntFunction<String> keys) {
+    if (dump != null && !settings.fileOrder) {
+      return kafkaArrivals(dump, name, timestamps);
     }
-    TimeColumn column = new TimeColumn(table, name, "arrivalTime");
-    long[] arrivals = column.read(settings.arrivalTimeFormat);
-    if (roles.arrivalIsAGuess) {
-      column.refuseNumbersFarFrom(timestamps, arrivals);
+    if (name != null) {
+      return Arrivals.sortedBy(table, readArrivals(name, timestamps, ""));
     }
-    table.notes.add("arrival: " + column.describe());
+    Arrivals arrivals =
+        settings.pace == null
+            ? Arrivals.atOwnRate(table, timestamps)
+            : Arrivals.evenly(table, timestamps, settings.pace);
+    RowOrder.check(table, arrivals.rows, timestamps, keys);
     return arrivals;
+  }
+
+  private Arrivals kafkaArrivals(KafkaDump dump, @Nullable String name, long[] timestamps) {
+    String order = "; each partition keeps its order";
+    if (name == null) {
+      table.notes.add("arrival: the event time, as the dump has no Kafka timestamps" + order);
+    }
+    long[] times = name == null ? timestamps : readArrivals(name, timestamps, order);
+    if (!dump.showsPartitions()) {
+      table.notes.add(
+          "WARNING: the dump does not show partitions, so it was read as one. If the topic has"
+              + " several, a replay shows disorder that the real stream did not have. Make the dump"
+              + " with print.partition=true.");
+    }
+    return Arrivals.byPartition(table, dump, times);
+  }
+
+  private long[] readArrivals(String name, long[] timestamps, String remark) {
+    TimeColumn column = new TimeColumn(table, name, TimeColumn.Use.ARRIVAL);
+    long[] arrivals = column.read();
+    int[] far =
+        table
+            .rows()
+            .filter(r -> Math.abs((double) arrivals[r] - timestamps[r]) > EpochTimes.YEAR_MILLIS)
+            .toArray();
+    // A number under a name such as "received" can also be a count of bytes, or a duration.
+    boolean guessed =
+        settings.arrivalTime == null && dump == null && TimeName.of(name) != TimeName.EXACT;
+    if (guessed && far.length * 2 >= table.size() && column.holdsNumbers()) {
+      throw column.problem(
+          far[0],
+          ("would be an arrival more than a year from its event time. If it is one, say so with"
+                  + " .arrivalTime(\"%s\"). If not, use .inFileOrder().")
+              .formatted(Cells.brief(name)));
+    }
+    table.notes.add("arrival: " + column.describe() + remark);
+    return arrivals;
+  }
+
+  private void printChoices(String decimalMarks) {
+    String skipped = FileTable.listLines(table.skippedLines());
+    if (!skipped.isEmpty()) {
+      table.notes.add("lines left out as titles or comments, or by skipLines: " + skipped);
+    }
+    System.out.println(
+        "%s: %s event%s; %s%s\n  %s"
+            .formatted(
+                table.fileName,
+                FileTable.count(table.size()),
+                table.size() == 1 ? "" : "s",
+                format,
+                decimalMarks.contains(",") ? ", decimal commas" : "",
+                String.join("\n  ", table.notes)));
+  }
+
+  private static String whyUnreadable(Path path, IOException cause) {
+    Path file = path.toAbsolutePath().normalize();
+    Path folder = file.getParent();
+    if (folder == null || Files.isDirectory(file)) {
+      return file + " is a folder. Name one of the files in it.";
+    }
+    if (!Files.notExists(file)) {
+      return "Cannot read " + file + ": " + cause;
+    }
+    String missing =
+        "There is no file \"" + file.getFileName() + "\" in the folder " + folder + ".";
+    try (Stream<Path> others = Files.list(folder)) {
+      List<String> names = others.map(other -> "" + other.getFileName()).sorted().toList();
+      return missing + (names.isEmpty() ? " It is empty." : " It has " + Cells.list(names) + ".");
+    } catch (IOException e) {
+      return missing + (Files.notExists(folder) ? " That folder does not exist either." : "");
+    }
   }
 }

@@ -8,13 +8,13 @@ import java.util.Set;
 final class JsonText extends Reader {
   private final Reader text;
   private final Set<Integer> unwanted;
-  private final Table table;
+  private final FileTable table;
   private int line = 1;
   private char previous = '\n';
   private boolean blanking;
 
-  /** Leaves out the unwanted lines, Markdown fences and lines that start with #. */
-  JsonText(Reader text, Set<Integer> unwanted, Table table) {
+  /** Leaves out the unwanted lines, Markdown fences, # comments and the % messages of kcat. */
+  JsonText(Reader text, Set<Integer> unwanted, FileTable table) {
     this.text = text;
     this.unwanted = unwanted;
     this.table = table;
@@ -39,7 +39,7 @@ final class JsonText extends Reader {
   }
 
   private void beginLine(char first) {
-    blanking = first == '#' || first == '`' || unwanted.contains(line);
+    blanking = "#`%".indexOf(first) >= 0 || unwanted.contains(line);
     if (blanking) {
       table.skip(line);
     }

@@ -1,5 +1,6 @@
 package org.watermarklab.internal.file;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -8,164 +9,242 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which columns hold the key, the event time and the arrival, by their names and values. */
+/**
+ * Chooses the columns of the key, the event time and the arrival. The best name wins, the values
+ * decide only between equal names, and whatever is still unclear becomes a question to the user.
+ */
 final class Roles {
-  private static final String UNIT = "(s|secs?|seconds|ms|millis|us|micros|ns|nanos|utc)?";
-  private static final String TIME = "(time|timestamp|ts|datetime)" + UNIT;
-  private static final Pattern EVENT_TIME = Pattern.compile("event" + TIME + "|事件时间");
-  private static final Pattern ANY_TIME = Pattern.compile("(event)?" + TIME + "|(事件)?时间戳?");
-  private static final Pattern ARRIVAL = Pattern.compile("arrival(" + TIME + "|" + UNIT + ")");
-  private static final Pattern TIME_OF_RECEIPT =
-      Pattern.compile("(arrived|ingest(ed|ion)?|received?|recv)(at|" + TIME + "|ms|us|ns)");
-  private static final Pattern LIKE_ARRIVAL =
-      Pattern.compile(".*(arriv|ingest|receiv(?!er)|recv|processing|proctime|到达|接收|入库).*");
-  private static final Pattern LIKE_TIME =
-      Pattern.compile(".*([_ ]at|[a-z]At|(?i:time|timestamp|date)|时间|日期)");
-  private static final Pattern TIME_OF_DAY =
-      Pattern.compile("(?i)\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([AP]M)?");
+  private static final Pattern KEY = Pattern.compile("key");
   private static final Pattern SOURCE =
       Pattern.compile("(device|sensor|user|host|source|station|设备|传感器|用户)(id|name|key|编号)?");
   private static final Pattern ID = Pattern.compile("(.*[\\W_])?(?i:id|key)|.*[a-z](Id|ID)|.*编号");
+
+  /** A column, or a date joined with a time of day, with a sample of its values. */
+  private record Candidate(
+      String name, boolean unnamed, TimeName claim, TimeLook look, List<String> values) {
+    /** A certain name is enough, because bad values under it must be reported. */
+    boolean mayBeTime() {
+      return claim.isCertain()
+          || switch (look) {
+            case DATE_AND_TIME, DATE_ALONE -> true;
+            case EPOCH_NUMBER, UNKNOWN_SPELLING -> claim != TimeName.NONE || unnamed;
+            case TIME_OF_DAY, NO_TIME -> false;
+          };
+    }
+
+    boolean holdsText() {
+      return values.stream().filter(value -> !Numbers.isNumber(value)).count() * 2
+          >= Math.max(1, values.size());
+    }
+  }
 
   final String eventTime;
   final @Nullable String arrivalTime;
   final @Nullable String key;
 
-  /** Whether the arrival's name could as well be that of a counter, such as bytes_recv. */
-  final boolean arrivalIsAGuess;
+  private final FileTable table;
 
-  private final Table table;
-  private final List<List<String>> sample;
-
-  Roles(Table table) {
+  /** Kafka's own columns are used only where the payload has nothing better. */
+  Roles(FileTable table, @Nullable KafkaDump dump) {
     this.table = table;
-    this.sample = table.sample();
     Settings settings = table.settings;
-    List<String> times = table.names.stream().filter(this::mayBeTime).toList();
-    List<String> free =
-        times.stream()
-            .filter(name -> !isNamedBy(settings.eventTime, name))
-            .filter(name -> !isNamedBy(settings.arrivalTime, name))
-            .toList();
-    List<String> arrivals = free.stream().filter(name -> is(LIKE_ARRIVAL, name)).toList();
-    List<String> others = free.stream().filter(name -> !arrivals.contains(name)).toList();
-    eventTime = settings.eventTime != null ? settings.eventTime : chooseEventTime(others);
-    if (settings.arrivalTime != null || settings.fileOrder || arrivals.isEmpty()) {
+    List<Candidate> all = candidates(dump);
+    List<Candidate> free = without(without(all, settings.eventTime), settings.arrivalTime);
+    String kafkaTime = dump == null ? null : dump.timestampColumn();
+    eventTime =
+        settings.eventTime != null
+            ? settings.eventTime
+            : chooseEventTime(filter(free, c -> !TimeName.meansArrival(c.name())), kafkaTime);
+    if (settings.arrivalTime != null || settings.fileOrder) {
       arrivalTime = settings.arrivalTime;
     } else {
-      arrivalTime = only(arrivals, ARRIVAL, "arrival", ".arrivalTime(name).");
+      arrivalTime = dump != null ? kafkaTime : chooseArrival(free);
     }
-    arrivalIsAGuess =
-        settings.arrivalTime == null && arrivalTime != null && !hasTellingName(arrivalTime);
-    List<String> rest =
-        table.names.stream()
-            .filter(name -> !isNamedBy(eventTime, name) && !isNamedBy(arrivalTime, name))
-            .toList();
-    List<String> unreadable =
-        rest.stream().filter(name -> !times.contains(name) && isUnreadableTime(name)).toList();
-    key =
-        settings.key != null
-            ? settings.key
-            : rest.stream()
-                .filter(name -> !times.contains(name) && !unreadable.contains(name))
-                .filter(name -> keyScore(name) > 1)
-                .max(Comparator.comparing(this::keyScore))
-                .orElse(null);
-    List<String> unused = rest.stream().filter(times::contains).toList();
-    if (!unused.isEmpty()) {
-      table.notes.add("times not used: " + Cells.list(unused));
-    }
-    if (!unreadable.isEmpty()) {
-      table.notes.add("not used, and would need a format: " + Cells.list(unreadable));
-    }
+    List<Candidate> rest = without(without(all, eventTime), arrivalTime);
+    String kafkaKey = dump == null ? null : dump.keyColumn();
+    key = settings.key != null ? settings.key : kafkaKey != null ? kafkaKey : chooseKey(rest);
+    List<Candidate> unused = filter(without(rest, key), Candidate::mayBeTime);
+    note("times not used", filter(unused, c -> c.look().isReadable()));
+    note(
+        "not used, and would need a format",
+        filter(unused, c -> c.look() == TimeLook.UNKNOWN_SPELLING));
   }
 
-  /** Whether a cell is a name that only a column of times would have. */
-  static boolean hasTellingName(String name) {
-    return is(ANY_TIME, name) || is(ARRIVAL, name) || is(TIME_OF_RECEIPT, name);
+  private List<Candidate> candidates(@Nullable KafkaDump dump) {
+    List<List<String>> sample =
+        table.sampleRows().mapToObj(row -> Cells.unpack(table.cells(row))).toList();
+    List<Candidate> candidates = new ArrayList<>();
+    for (int i = 0; i < table.names.size(); i++) {
+      int column = i;
+      String name = table.names.get(column);
+      List<String> values =
+          sample.stream()
+              .map(row -> column < row.size() ? row.get(column) : "")
+              .filter(value -> !Numbers.isMissing(value))
+              .toList();
+      TimeName claim = ID.matcher(name).matches() ? TimeName.NONE : TimeName.of(name);
+      if (dump == null || dump.isFromPayload(name)) {
+        candidates.add(
+            new Candidate(name, table.isUnnamed(column), claim, TimeLook.ofMost(values), values));
+      }
+    }
+    return candidates;
   }
 
-  private String chooseEventTime(List<String> times) {
-    List<String> days = times.stream().filter(name -> mostly(name, DateText::isDayAlone)).toList();
-    List<String> clocks =
-        table.names.stream()
-            .filter(name -> !days.isEmpty() && mostly(name, TIME_OF_DAY.asMatchPredicate()))
-            .toList();
-    List<String> candidates = Stream.concat(times.stream(), clocks.stream()).distinct().toList();
-    if (days.size() == 1 && clocks.size() == 1 && candidates.size() == 2) {
-      return days.get(0) + "+" + clocks.get(0);
+  private String chooseEventTime(List<Candidate> columns, @Nullable String kafkaTime) {
+    List<Candidate> joined = joinDateAndTime(columns);
+    List<Candidate> best = best(filter(joined, Candidate::mayBeTime));
+    if (best.isEmpty() && kafkaTime != null) {
+      return kafkaTime;
     }
-    if (candidates.isEmpty()) {
-      throw table.problem(
-          table.line(0),
-          "nothing in %s looks like an event time. Name one of the columns %s with .eventTime(...)."
-              .formatted(Cells.list(Cells.unpack(table.cells(0))), Cells.list(table.names)));
+    if (best.isEmpty()) {
+      throw noEventTime(filter(columns, c -> c.look() != TimeLook.NO_TIME));
+    }
+    Candidate first = best.get(0);
+    if (best.size() == 1 && first.look() == TimeLook.DATE_ALONE && !first.claim().isCertain()) {
+      // A date alone is weak evidence. It may be a birthday, or a version such as 1.2.10.
+      best = filter(joined, c -> c.equals(first) || isFinerThanADate(c));
+      if (best.size() == 1 && (kafkaTime != null || isNamedAsSomethingElse(first))) {
+        throw noEventTime(best);
+      }
     }
     return only(
-        candidates,
-        EVENT_TIME,
+        best,
         "event time",
-        ".eventTime(name). If another is the arrival, add .arrivalTime(name); a date and a time"
+        ".eventTime(name). If another is the arrival, add .arrivalTime(name). A date and a time"
             + " of day join as .eventTime(\"date+time\").");
   }
 
-  private String only(List<String> candidates, Pattern sure, String role, String setting) {
-    List<String> named = candidates.stream().filter(name -> is(sure, name)).toList();
-    List<String> best = named.isEmpty() ? candidates : named;
-    if (best.size() > 1) {
-      List<String> values = best.stream().map(name -> table.cell(0, table.column(name))).toList();
-      throw table.problem(
-          table.line(0),
-          "the %s could be any of the columns %s, which hold %s. Choose one with %s"
-              .formatted(role, Cells.list(best), Cells.list(values), setting));
+  private static boolean isFinerThanADate(Candidate column) {
+    return column.look() == TimeLook.TIME_OF_DAY
+        || (column.mayBeTime() && column.look() != TimeLook.DATE_ALONE);
+  }
+
+  private static boolean isNamedAsSomethingElse(Candidate column) {
+    return column.claim() == TimeName.NONE && !column.unnamed();
+  }
+
+  /** A date alone cannot say in which order the rows of one day arrived. */
+  private @Nullable String chooseArrival(List<Candidate> columns) {
+    List<Candidate> named = joinDateAndTime(filter(columns, c -> TimeName.meansArrival(c.name())));
+    List<Candidate> best =
+        best(
+            filter(
+                named,
+                c ->
+                    c.mayBeTime()
+                        && !isNamedAsSomethingElse(c)
+                        && c.look() != TimeLook.DATE_ALONE));
+    return best.isEmpty() ? null : only(best, "arrival", ".arrivalTime(name).");
+  }
+
+  /** Replaces the best date and the best time of day with one candidate, if both are clear. */
+  private static List<Candidate> joinDateAndTime(List<Candidate> columns) {
+    List<Candidate> dates = best(filter(columns, c -> c.look() == TimeLook.DATE_ALONE));
+    List<Candidate> clocks = best(filter(columns, c -> c.look() == TimeLook.TIME_OF_DAY));
+    if (dates.size() != 1 || clocks.size() != 1) {
+      return columns;
     }
-    return best.get(0);
-  }
-
-  /** A telling name is enough: bad values under it must be reported, not passed over. */
-  private boolean mayBeTime(String name) {
-    return hasTellingName(name)
-        || (!ID.matcher(name).matches() && mostly(name, TimeColumn::looksLikeTime));
-  }
-
-  private boolean isUnreadableTime(String name) {
-    return LIKE_TIME.matcher(name).matches()
-        && mostly(name, value -> Numbers.parse(value, '.') == null && value.matches(".*\\d.*"));
-  }
-
-  private int keyScore(String name) {
-    List<String> values = values(name);
-    boolean leads = name.equals("column1") && mostly(name, value -> value.matches("\\d+"));
-    return (last(name).equals("key") ? 32 : 0)
-        + (is(SOURCE, name) ? 16 : 0)
-        + (ID.matcher(name).matches() ? 8 : 0)
-        + (leads || mostly(name, value -> Numbers.parse(value, '.') == null) ? 4 : 0)
-        + (Set.copyOf(values).size() < values.size() ? 1 : 0);
-  }
-
-  private boolean mostly(String name, Predicate<String> test) {
-    List<String> values = values(name);
-    return !values.isEmpty() && values.stream().filter(test).count() * 2 >= values.size();
-  }
-
-  private List<String> values(String name) {
-    int column = table.column(name);
-    return sample.stream()
-        .map(row -> column < row.size() ? row.get(column) : "")
-        .filter(value -> !Numbers.isMissing(value))
+    Candidate date = dates.get(0);
+    Candidate clock = clocks.get(0);
+    // A date beside a duration such as 3:45, or a version beside a time of day, is no time.
+    if (isNamedAsSomethingElse(date) || isNamedAsSomethingElse(clock)) {
+      return columns;
+    }
+    Candidate both =
+        new Candidate(
+            date.name() + "+" + clock.name(),
+            date.unnamed(),
+            date.claim().compareTo(clock.claim()) > 0 ? date.claim() : clock.claim(),
+            TimeLook.DATE_AND_TIME,
+            date.values());
+    return Stream.concat(Stream.of(both), columns.stream())
+        .filter(c -> !c.equals(date) && !c.equals(clock))
         .toList();
   }
 
-  private boolean isNamedBy(@Nullable String setting, String name) {
-    return setting != null && TimeColumn.columns(table, setting).contains(table.column(name));
+  /** Those with the strongest name. Among these, values that are no times lose. */
+  private static List<Candidate> best(List<Candidate> columns) {
+    Comparator<Candidate> rank =
+        Comparator.comparing(Candidate::claim).thenComparing(c -> c.look() != TimeLook.NO_TIME);
+    return columns.stream()
+        .max(rank)
+        .map(top -> filter(columns, c -> rank.compare(c, top) == 0))
+        .orElse(List.of());
   }
 
-  private static boolean is(Pattern pattern, String name) {
-    return pattern.matcher(last(name)).matches() || pattern.matcher(Cells.plain(name)).matches();
+  private String only(List<Candidate> best, String role, String setting) {
+    if (best.size() > 1) {
+      throw table.problem(
+          table.line(0),
+          "the %s could be any of the columns %s. Choose one with %s"
+              .formatted(role, describe(best), setting));
+    }
+    return best.get(0).name();
   }
 
-  /** The last part of a dotted path. */
-  private static String last(String name) {
-    return Cells.plain(name.substring(name.lastIndexOf('.') + 1));
+  private IllegalArgumentException noEventTime(List<Candidate> doubtful) {
+    String found =
+        doubtful.isEmpty()
+            ? "nothing in %s looks like an event time."
+                .formatted(Cells.list(Cells.unpack(table.cells(0))))
+            : "no column is clearly the event time. It might be in %s."
+                .formatted(describe(doubtful));
+    return table.problem(
+        table.line(0),
+        "%s Name one of the columns %s with .eventTime(name)."
+            .formatted(found, Cells.list(table.names)));
+  }
+
+  private @Nullable String chooseKey(List<Candidate> columns) {
+    Predicate<Candidate> isKey = c -> Cells.isNamed(c.name(), KEY);
+    Predicate<Candidate> isSource = c -> Cells.isNamed(c.name(), SOURCE);
+    Predicate<Candidate> isId = c -> ID.matcher(c.name()).matches();
+    Predicate<Candidate> isLabel =
+        c -> (c.holdsText() && !c.mayBeTime() && !c.look().isReadable()) || isLeadingNumber(c);
+    return Stream.of(isKey, isSource, isId, isLabel)
+        .flatMap(
+            kind ->
+                columns.stream()
+                    .filter(kind)
+                    .max(
+                        Comparator.comparing(Candidate::holdsText)
+                            .thenComparing(c -> Set.copyOf(c.values()).size() < c.values().size()))
+                    .stream())
+        .findFirst()
+        .map(Candidate::name)
+        .orElse(null);
+  }
+
+  /** Without a header, a first column of whole numbers usually holds ids. */
+  private boolean isLeadingNumber(Candidate column) {
+    return column.unnamed()
+        && column.name().equals(table.names.get(0))
+        && !column.mayBeTime()
+        && column.values().stream().allMatch(value -> value.matches("\\d+"));
+  }
+
+  private List<Candidate> without(List<Candidate> columns, @Nullable String chosen) {
+    if (chosen == null) {
+      return columns;
+    }
+    List<String> names = TimeColumn.columns(table, chosen).stream().map(table.names::get).toList();
+    return filter(columns, c -> !names.contains(c.name()));
+  }
+
+  private void note(String what, List<Candidate> columns) {
+    if (!columns.isEmpty()) {
+      table.notes.add(what + ": " + Cells.list(columns.stream().map(Candidate::name).toList()));
+    }
+  }
+
+  private static String describe(List<Candidate> columns) {
+    return Cells.list(columns.stream().map(Candidate::name).toList())
+        + ", with values such as "
+        + Cells.list(columns.stream().flatMap(c -> c.values().stream().limit(1)).toList());
+  }
+
+  private static List<Candidate> filter(List<Candidate> columns, Predicate<Candidate> test) {
+    return columns.stream().filter(test).toList();
   }
 }

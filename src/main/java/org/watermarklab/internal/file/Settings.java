@@ -15,6 +15,7 @@ public final class Settings {
   public @Nullable Character separator;
   public @Nullable Integer headerLine;
   public final Set<Integer> skipLines = new HashSet<>();
+  public boolean skipRowsWithoutTime;
   public @Nullable Character decimalMark;
   public @Nullable String key;
   public @Nullable String eventTime;
@@ -22,7 +23,23 @@ public final class Settings {
   public @Nullable String arrivalTime;
   public @Nullable String arrivalTimeFormat;
   public boolean fileOrder;
+  public boolean newestFirst;
   public @Nullable Duration pace;
   public ZoneId zone = ZoneOffset.UTC;
   public @Nullable Boolean dayFirst;
+
+  /** Returns a time format if it is a unit or a valid pattern. */
+  public static String checkTimeFormat(String format) {
+    try {
+      if (EpochUnit.namedBy(format) == null) {
+        DateTimes.formatter(format);
+      }
+      return format;
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "\"%s\" is not seconds, milliseconds, microseconds, nanoseconds or a pattern. %s"
+              .formatted(format, e.getMessage()),
+          e);
+    }
+  }
 }

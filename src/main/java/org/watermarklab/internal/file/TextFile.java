@@ -21,7 +21,7 @@ import java.util.zip.GZIPInputStream;
 
 /** A file as text: unzipped, within the size limit, and decoded. */
 record TextFile(Path path, Charset encoding) {
-  /** Stands for bytes that the encoding lacks, so that the error can name their line. */
+  /** Replaces bytes that the encoding does not have, so that the error can name their line. */
   static final char UNDECODABLE = '\uFFFF';
 
   private static final long MAX_BYTES = 1L << 30;
@@ -30,17 +30,23 @@ record TextFile(Path path, Charset encoding) {
   /** Three bytes above ASCII in a row, or a UTF-8 letter: neither is likely in Western text. */
   private static final Pattern NOT_WESTERN = Pattern.compile("[^\\x00-\\x7F]{3}|Ã[\\x80-\\xBF]");
 
-  /** As GBK, "Größe" has a common Chinese character before its e. It counts as a rare one. */
+  /** As GBK, "Größe" has a common Chinese character before its e, which is counted as rare. */
   private static final String LONE_IN_A_WORD = "(?<!\\P{ASCII})\\P{ASCII}(?=[a-z])";
 
+  /** Binary keys or values in a Kafka dump would make it look like another encoding. */
+  private static final Pattern KAFKA_DUMP =
+      Pattern.compile(
+          "(?m)^((CreateTime|LogAppendTime|Partition|Offset):\\d|\\{\"topic\":.*\"tstype\":)");
+
   /** Goes through the bytes once, so that a huge file is refused before any of it is kept. */
-  static TextFile inspect(Path path, Table table) throws IOException {
+  static TextFile inspect(Path path, FileTable table) throws IOException {
     String tooLarge = "it is over the limit of 1 GB, unzipped. Use a part of it.";
     if (Files.size(path) > MAX_BYTES) {
       throw table.problem(tooLarge);
     }
     String start = "";
-    StringBuilder aboveAscii = new StringBuilder(); // each run of such bytes, and the byte after it
+    // This collects each run of bytes above ASCII, and the byte after it.
+    StringBuilder aboveAscii = new StringBuilder();
     try (InputStream in = bytes(path)) {
       byte[] buffer = new byte[SAMPLE];
       long size = 0;
@@ -68,6 +74,9 @@ record TextFile(Path path, Charset encoding) {
   }
 
   private static Charset guess(String start, String aboveAscii) {
+    if (KAFKA_DUMP.matcher(start).find()) {
+      return UTF_8;
+    }
     // With no byte-order mark, UTF-16 shows in the zero half of each ASCII character.
     if (start.startsWith("ÿþ") || zeros(start, 1) > zeros(start, 0) + 1) {
       return UTF_16LE;
@@ -113,14 +122,14 @@ record TextFile(Path path, Charset encoding) {
   }
 
   /** The text, without its byte-order mark. */
-  Reader open() throws IOException {
+  BufferedReader open() throws IOException {
     var decoder =
         encoding
             .newDecoder()
             .onMalformedInput(CodingErrorAction.REPLACE)
             .onUnmappableCharacter(CodingErrorAction.REPLACE)
             .replaceWith(String.valueOf(UNDECODABLE));
-    Reader text = new BufferedReader(new InputStreamReader(bytes(path), decoder));
+    BufferedReader text = new BufferedReader(new InputStreamReader(bytes(path), decoder));
     text.mark(1);
     if (text.read() != '\uFEFF') {
       text.reset();
@@ -142,7 +151,7 @@ record TextFile(Path path, Charset encoding) {
     try (Reader text = open()) {
       char[] start = new char[4096];
       String head = new String(start, 0, Math.max(0, text.read(start)));
-      return head.matches("(?s)\\s*((//|```|#)[^\\n]*+\\s*){0,9}(" + pattern + ").*");
+      return head.matches("(?s)\\s*((//|```|#|%)[^\\n]*+\\s*){0,9}(" + pattern + ").*");
     }
   }
 }

@@ -1,0 +1,54 @@
+package org.watermarklab.internal.file;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The kind of time that a value looks like. */
+enum TimeLook {
+  DATE_AND_TIME,
+  /** A number of the right size, which could also be an order number or a count of bytes. */
+  EPOCH_NUMBER,
+  DATE_ALONE,
+  TIME_OF_DAY,
+  /** Text with a year or a time of day in it, which would need a pattern. */
+  UNKNOWN_SPELLING,
+  NO_TIME;
+
+  private static final Pattern CLOCK =
+      Pattern.compile("(?i)\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([AP]M)?");
+  private static final Pattern YEAR_OR_CLOCK =
+      Pattern.compile("\\b(19|20)\\d\\d\\b|(?<![\\d:])\\d?\\d[:h]\\d\\d(?!\\d)");
+
+  static TimeLook of(String cell) {
+    DateText date = DateText.of(cell);
+    if (date != null) {
+      return date.hasTimeOfDay() ? DATE_AND_TIME : DATE_ALONE;
+    }
+    if (Numbers.isNumber(cell)) {
+      return EpochTimes.isPlausible(cell) ? EPOCH_NUMBER : NO_TIME;
+    }
+    if (CLOCK.matcher(cell).matches()) {
+      return TIME_OF_DAY;
+    }
+    return cell.length() <= DateText.MAX_LENGTH && YEAR_OR_CLOCK.matcher(cell).find()
+        ? UNKNOWN_SPELLING
+        : NO_TIME;
+  }
+
+  /** The most common look among a column's values. */
+  static TimeLook ofMost(List<String> values) {
+    Map<TimeLook, Integer> counts = new EnumMap<>(TimeLook.class);
+    values.forEach(value -> counts.merge(of(value), 1, Integer::sum));
+    return counts.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .map(Map.Entry::getKey)
+        .orElse(NO_TIME);
+  }
+
+  /** Whether the reader can turn it into a timestamp without help. */
+  boolean isReadable() {
+    return this == DATE_AND_TIME || this == EPOCH_NUMBER || this == DATE_ALONE;
+  }
+}

@@ -1,0 +1,141 @@
+package org.watermarklab;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which columns and which order of rows the reader chooses, and when it asks. */
+class ColumnChoiceTest extends FileTestBase {
+  private static final long START = 1_710_421_205;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          time,device,code             | 2024-03-14 13:00:05,E2,E101
+          time,E2                      | 2024-03-14 13:00:05,e5
+          ip,timestamp,bytes           | 10.1.10.100,1710421205,1500000000
+          version,timestamp,phone      | 1.2.10,1710421205,555-12-3456
+          ip,stamped                   | 10.1.10.100,2024-03-14 13:00:05
+          when,order_no                | 2024-03-14 13:00:05,1000234567
+          t,order_no,phone             | 1710421205,1000234567,1555234567
+          created_at,birth_day_text    | 1710421205,1990-01-01
+          timestamp,updated            | 1710421205,1710421999
+          timestamp,time               | 1710421205,0.35
+          event_time,timestamp         | 1710421205,1710421999
+          timestamp,date               | 1710421205,2024-03-14
+          date,time,birth_date         | 2024-03-14,13:00:05,1990-01-01
+          timestamp,date,duration      | 1710421205,2024-03-14,3:45
+          ts,received_date             | 1710421205,2024-03-15
+          ts,ingest_date               | 1710421205,20240315
+          ts,received_at               | 1710421205,2024-03-15
+          ts,bytes_recv,bytes_received | 1710421205,3100000000,1710421999
+          ts,processing_time           | 1710421205,12
+          ts,2024,1.5                  | 1710421205,3,4
+          """)
+  void otherColumnsChangeNeitherTime(String header, String row) throws IOException {
+    Event event = file(header + "\n" + row).read().get(0);
+    assertThat(List.of(event.timestamp(), event.arrival())).containsOnly(START * 1000);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          when,order_no       | 14 mars 2024 13h00,1000234567    | "14 mars 2024 13h00" in column "when"
+          quand,order_no      | 14 mars 2024 13h00,1000234567    | no column is clearly the event time
+          when,order_no       | yesterday,1000234567             | It might be in "order_no"
+          device,serial       | a,1710421205                     | It might be in "serial"
+          device,version      | a,1.2.10                         | It might be in "version"
+          created_at,paid_at  | 14 mars 2024 13h00,1710421205    | "created_at", "paid_at"
+          date,created_at     | 2024-03-14,1710421205            | "date", "created_at"
+          date,duration       | 2024-03-14,3:45                  | "date", "duration"
+          ''                  | 14 mars 2024 13h00,1000234567    | "column1", "column2"
+          """)
+  void weakEvidenceStopsAndAsks(String header, String row, String cause) throws IOException {
+    assertStops(file(header + "\n" + row), cause, ".eventTime(");
+  }
+
+  @Test
+  void aKeysNameOutranksItsLook() throws IOException {
+    assertThat(file("ts,note,device\n1710421205,ok,1555234567").read())
+        .map(Event::key)
+        .containsExactly("1555234567");
+  }
+
+  @Test
+  void anArrivalCanBeADateAndATimeOfDay() throws IOException {
+    assertThat(file("ts,received_date,received_time\n1710421205,2024-03-14,13:00:07").read())
+        .map(Event::arrival)
+        .containsExactly((START + 2) * 1000);
+  }
+
+  @Test
+  void eachColumnHasItsOwnDecimalMark() throws IOException {
+    Event event = file("ts,temp,ids\n1710421205,21.125,\"1,2\"").read().get(0);
+    assertThat(List.of(event.number("temp"), event.number("ids"))).containsExactly(21.125, 1.2);
+    assertThat(times(file("ts,ids\n1710421205.250,\"1,2\"")))
+        .containsExactly("2024-03-14T13:00:05.250Z");
+  }
+
+  @Test
+  void rowsWithoutATimeAreCountedAndCanAllBeLeftOut() throws IOException {
+    EventFile file =
+        file(rows("device,time", 300, i -> "a," + (i % 5 != 0 ? START + i : i < 100 ? "" : "NA")));
+    assertStops(file, "line 2", "60 of 300 (line 2, 7, 12,", "50 more", ".skipRowsWithoutTime()");
+    assertThat(file.skipRowsWithoutTime().read()).hasSize(240);
+    assertThat(printed()).contains("rows left out for having no valid time: 60 (line 2, 7,");
+    assertStops(
+        file.skipRowsWithoutTime().eventTime("device"), "No row of this column can be read");
+  }
+
+  @Test
+  void oneNumberAmongDatesIsTheBadRow() throws IOException {
+    assertStops(file("time\n2024-03-14 13:00\n0\n2024-03-14 13:01"), "line 3", ".skipLines(3)");
+  }
+
+  @Test
+  void aNewestFirstFileGetsAWarningAndCanBeReversed() throws IOException {
+    EventFile file = file(rows("n,time", 90, i -> (89 - i) + "," + (START - i / 3)));
+    assertThat(file.newestFirst().read()).map(e -> e.number("n")).hasSize(90).isSorted();
+    assertThat(printed()).doesNotContain("WARNING");
+    assertThat(file.read()).hasSize(90);
+    assertThat(printed()).contains("WARNING: the rows seem to be newest first", ".newestFirst()");
+  }
+
+  @Test
+  void equalArrivalsInANewestFirstFileKeepTheirRealOrder() throws IOException {
+    EventFile file = file(rows("time,received_at", 90, i -> (START - i) + "," + (START - i / 3)));
+    assertThat(file.read()).hasSize(90).isSortedAccordingTo(Comparator.comparing(Event::timestamp));
+  }
+
+  @Test
+  void aFileSortedBySomethingElseGetsAWarning() throws IOException {
+    file(rows("device,time", 100, i -> i < 95 ? "a," + (START + i) : "b," + (START + i % 5 * 20L)))
+        .read();
+    assertThat(printed()).contains("WARNING: the rows seem to be sorted by key");
+    file(rows("device,time", 90, i -> "k" + i % 2 + "," + (START + i % 30))).read();
+    assertThat(printed()).contains("WARNING: the rows seem to be sorted by something other");
+  }
+
+  @Test
+  void ordinaryDisorderGetsNoWarning() throws IOException {
+    file(rows("device,time", 200, i -> "k" + i % 3 + "," + (START + i - i * 7 % 15))).read();
+    file(rows("device,time", 200, i -> "k" + i / 50 + "," + (START + i))).read();
+    assertThat(printed()).contains("200 events").doesNotContain("WARNING");
+  }
+
+  private static String rows(String header, int count, IntFunction<String> row) {
+    return header + "\n" + IntStream.range(0, count).mapToObj(row).collect(joining("\n"));
+  }
+}

@@ -1,0 +1,198 @@
+package org.watermarklab;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The forms here are those of kafka-console-consumer 4.1 and kcat 1.7. */
+class KafkaDumpTest extends FileTestBase {
+  /** The tools print one partition after another, as here. */
+  private static final String CONSOLE =
+      """
+      CreateTime:1710421211000\tPartition:1\tOffset:0\tb\t{"event_time":1710421209000,"value":2.5}
+      CreateTime:1710421210000\tPartition:0\tOffset:0\ta\t{"event_time":1710421205000,"value":1.5}
+      CreateTime:1710421212000\tPartition:0\tOffset:1\ta\t{"event_time":1710421207000,"value":3.5}
+      """;
+
+  private static final String KCAT =
+      CONSOLE
+          .replace("\"", "\\\"")
+          .replaceAll(
+              "CreateTime:(\\d+)\tPartition:(.)\tOffset:(.)\t(.)\t(.*)",
+              "{\"topic\":\"t\",\"partition\":$2,\"offset\":$3,\"tstype\":\"create\",\"ts\":$1,"
+                  + "\"broker\":1,\"key\":\"$4\",\"payload\":\"$5\"}");
+
+  static Stream<Arguments> formsOfOneTopic() {
+    return Stream.of(
+        argumentSet("console consumer", CONSOLE),
+        argumentSet("broker's time", CONSOLE.replace("CreateTime", "LogAppendTime")),
+        argumentSet("CRLF", CONSOLE.replace("\n", "\r\n")),
+        argumentSet("another separator", CONSOLE.replace("\t", " | ")),
+        argumentSet("a comma as separator", CONSOLE.replace("\t", ",")),
+        argumentSet("no headers", CONSOLE.replaceAll("Offset:.\t", "$0NO_HEADERS\t")),
+        argumentSet("headers", CONSOLE.replaceAll("Offset:.\t", "$0trace:x,n:2\t")),
+        argumentSet(
+            "more labels", CONSOLE.replaceAll("Offset:.\t", "$0Delivery:NOT_PRESENT\tEpoch:0\t")),
+        argumentSet("indented JSON", CONSOLE.replace("{", "{\n\t").replace("}", "\n}")),
+        argumentSet(
+            "with standard error",
+            "SLF4J: Defaulting to no-operation (NOP) logger implementation\n"
+                + CONSOLE
+                + "[2024-03-14 13:01:00,000] ERROR Error processing message, terminating consumer"
+                + " process:  (kafka.tools.ConsoleConsumer$)\n"
+                + "org.apache.kafka.common.errors.TimeoutException\n"
+                + "Processed a total of 3 messages\n"),
+        argumentSet(
+            "JSON encoded twice", CONSOLE.replace("\"", "\\\"").replaceAll("\\{.*", "\"$0\"")),
+        argumentSet(
+            "saved by a spreadsheet", CONSOLE.replace("\"", "\"\"").replaceAll("\\{.*", "\"$0\"")),
+        argumentSet("kcat", KCAT),
+        argumentSet(
+            "kcat with headers", KCAT.replace("\"key\"", "\"headers\":[\"n\",\"2\"],\"key\"")),
+        argumentSet(
+            "kcat with standard error", KCAT + "% Reached end of topic t [0] at offset 2\n"),
+        argumentSet(
+            "kcat with a schema registry",
+            KCAT.replace("\\", "").replace("\"{", "{").replace("}\"", "}")));
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  void formsOfOneTopic(String text) throws IOException {
+    List<Event> events = file(text).read();
+    assertThat(events)
+        .map(e -> e.key() + " " + e.timestamp() + " " + e.arrival() + " " + place(e))
+        .containsExactly(
+            "a 1710421205000 1710421210000 0/0",
+            "b 1710421209000 1710421211000 1/0",
+            "a 1710421207000 1710421212000 0/1");
+    assertThat(events.get(0).text("kafka_timestamp")).isEqualTo("1710421210000");
+  }
+
+  @Test
+  void keepsThePayloadAndOpensIt() throws IOException {
+    for (String dump : List.of(CONSOLE, KCAT)) {
+      Event event = file(dump.replace("value", "offset")).read().get(0);
+      assertThat(event.text("payload")).isEqualTo("{\"event_time\":1710421205000,\"offset\":1.5}");
+      assertThat(event.number("payload.offset")).isEqualTo(1.5);
+      assertThat(event.number("offset")).isZero();
+    }
+    assertThat(printed())
+        .contains(
+            """
+            events.txt: 3 events; UTF-8, Kafka records from kafka-console-consumer
+              key: "key"
+              event time: "event_time" (epoch milliseconds)
+              arrival: "kafka_timestamp" (epoch milliseconds); each partition keeps its order
+            """);
+  }
+
+  @Test
+  void aPayloadsOwnNameForTimeOutranksKafkas() throws IOException {
+    for (String name : List.of("ts", "timestamp", "createdAt")) {
+      assertThat(times(file(KCAT.replace("event_time", name)))).startsWith("2024-03-14T13:00:05Z");
+    }
+  }
+
+  @Test
+  void withoutATimeInThePayloadKafkasIsTheEventTime() throws IOException {
+    assertThat(file(CONSOLE.replace("event_time", "order_no")).read())
+        .map(Event::timestamp)
+        .containsExactly(1710421210000L, 1710421211000L, 1710421212000L);
+    assertThat(file("CreateTime:1000\thello world\nCreateTime:2000\tbye").read())
+        .map(e -> e.timestamp() + " " + e.text("payload"))
+        .containsExactly("1000 hello world", "2000 bye");
+  }
+
+  @Test
+  void aPartitionKeepsItsOrderWhenItsTimestampsGoBackwards() throws IOException {
+    String dump =
+        """
+        CreateTime:5000\tPartition:0\tOffset:1\tsecond
+        CreateTime:9000\tPartition:0\tOffset:0\tfirst
+        CreateTime:4102444800000\tPartition:0\tOffset:2\tthird
+        CreateTime:7000\tPartition:0\tOffset:3\tfourth
+        CreateTime:6000\tPartition:1\tOffset:0\tother
+        """;
+    assertThat(file(dump).read())
+        .map(e -> e.text("payload") + " " + e.timestamp() + " " + e.arrival())
+        .containsExactly(
+            "first 9000 5000",
+            "other 6000 6000",
+            "second 5000 7000",
+            "third 4102444800000 9000",
+            "fourth 7000 10000");
+    assertThat(printed()).contains("go backwards in a partition");
+  }
+
+  @Test
+  void withoutKafkasTimestampsPartitionsAreMergedByEventTime() throws IOException {
+    assertThat(file(CONSOLE.replaceAll("CreateTime:\\d+\t", "")).read())
+        .map(KafkaDumpTest::place)
+        .containsExactly("0/0", "0/1", "1/0");
+  }
+
+  @Test
+  void withoutPartitionsTheFilesOrderIsKeptWithAWarning() throws IOException {
+    assertThat(file(CONSOLE.replaceAll("CreateTime.*Offset:.\t", "")).read())
+        .map(e -> e.key() + " " + e.number("value"))
+        .containsExactly("b 2.5", "a 1.5", "a 3.5");
+    assertThat(printed()).contains("WARNING", "print.partition=true");
+  }
+
+  @Test
+  void withoutKafkasKeyThePayloadsIsUsed() throws IOException {
+    for (String key : List.of("", "null\t", "\0\0\1\u00FF\t")) {
+      String dump = CONSOLE.replaceAll("\t(.)\t\\{", "\t" + key + "{\"device\":\"$1\",");
+      assertThat(file(dump.getBytes(ISO_8859_1)).read())
+          .map(Event::key)
+          .containsExactly("a", "b", "a");
+    }
+    assertThat(printed()).containsOnlyOnce("\"key\" is binary");
+  }
+
+  @Test
+  void opensPayloadsThatAreSeparatedText() throws IOException {
+    assertThat(file("CreateTime:1547718200000\tPartition:0\tsensor_1,1547718199,35.8").read())
+        .map(e -> e.key() + " " + e.timestamp() + " " + e.number("payload.3"))
+        .containsExactly("sensor_1 1547718199000 35.8");
+  }
+
+  @Test
+  void binaryPayloadsLeaveKafkasColumns() throws IOException {
+    String avro = CONSOLE.replaceAll("\\{.*", "\0\0\0\0\1\2a\u00FF\u00FE");
+    assertThat(file(avro.getBytes(ISO_8859_1)).read())
+        .map(e -> e.key() + " " + e.timestamp())
+        .containsExactly("a 1710421210000", "b 1710421211000", "a 1710421212000");
+    assertThat(printed()).contains("\"payload\" is binary");
+  }
+
+  @Test
+  void recordsWithoutAValidPayloadStopUnlessTheyAreLeftOut() throws IOException {
+    String start = "CreateTime:1710421213000\tPartition:1\tOffset:";
+    EventFile file = file(CONSOLE + start + "1\tb\tnull\n" + start + "2\tb\t{\"event_ti");
+    assertStops(file, "line 4", "2 of 5", ".skipRowsWithoutTime()");
+    assertThat(file.skipRowsWithoutTime().read()).hasSize(3);
+    assertThat(printed()).contains("not JSON objects, and were not opened: line 5");
+    assertThat(file.skipLines(4, 5).read()).hasSize(3);
+  }
+
+  @Test
+  void aRecordThatIsCutShortStops() throws IOException {
+    EventFile file = file(CONSOLE + "CreateTime:1710421213000\tPartition:1");
+    assertStops(file, "line 4", ".skipLines(4)");
+    assertThat(file.skipLines(4).read()).map(Event::key).containsExactly("a", "b", "a");
+  }
+
+  private static String place(Event event) {
+    return event.text("partition") + "/" + event.text("offset");
+  }
+}
