@@ -192,6 +192,19 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <!-- For jobs that are replayed from their own main. -->
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-kafka</artifactId>
+          <version>3.4.0-1.20</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-base</artifactId>
+          <version>${flink.version}</version>
+          <scope>test</scope>
+        </dependency>
         <!-- Flink's own operator test harness, the oracle of the property tests. -->
         <dependency>
           <groupId>org.apache.flink</groupId>

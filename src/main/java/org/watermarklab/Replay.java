@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -214,16 +215,22 @@ public final class Replay<T> {
   }
 
   Trace run(Engine.Builder<T> builder, Object job, Consumer<String> warnings) {
+    return traceOf(() -> Engine.run(feed, builder, job.getClass()), failureExpected, warnings);
+  }
+
+  /** Runs a replay and reports its warnings. It throws unless the replay ended as expected. */
+  static Trace traceOf(
+      Supplier<Engine.Outcome> replay, boolean failureExpected, Consumer<String> warnings) {
     if (!QUIET.get()) {
       // Frees the trace of the last failure, which may have filled the heap.
       Lab.rememberFailure(null);
     }
-    Engine.Outcome outcome = Engine.run(feed, builder, job.getClass());
+    Engine.Outcome outcome = replay.get();
     Trace trace = new Trace(outcome.recording());
     if (!QUIET.get()) {
       outcome.recording().warnings().forEach(warnings);
     }
-    String failure = outcome.recording().failure();
+    String failure = outcome.failure();
     if (failure != null && !failureExpected) {
       if (!QUIET.get()) {
         Lab.rememberFailure(trace);
@@ -238,6 +245,14 @@ public final class Replay<T> {
           trace);
     }
     return trace;
+  }
+
+  Feed<T> feed() {
+    return feed;
+  }
+
+  boolean expectsFailure() {
+    return failureExpected;
   }
 
   static <T> DataStream<T> stream(StreamExecutionEnvironment env, Source<T, ?, ?> source) {

@@ -5,6 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -117,8 +120,30 @@ public final class Sweep implements View {
     return run(replay, job, job, bounds);
   }
 
+  /**
+   * The same, for a whole program as it stands. Each of Flink's ready-made bounded or ascending
+   * generators in it is replaced by that of {@code forBoundedOutOfOrderness(bound)}. Timestamps,
+   * idleness and generators of the job's own stay as they are.
+   */
+  public static Sweep of(Program program, Duration... bounds) {
+    return run(program::run, bounds);
+  }
+
+  /** The same, for a program that is given its bound, for example as an argument of its main. */
+  public static Sweep of(Function<Duration, Program> program, Duration... bounds) {
+    return run((bound, warnings) -> program.apply(bound).run(null, warnings), bounds);
+  }
+
   private static <T> Sweep run(
       Replay<T> replay, JobWithSource<T> job, Object lambda, Duration... bounds) {
+    return run(
+        (bound, warnings) ->
+            replay.run((env, source) -> job.build(env, source, bound), lambda, warnings),
+        bounds);
+  }
+
+  private static Sweep run(
+      BiFunction<Duration, Consumer<String>, Trace> replay, Duration... bounds) {
     for (Duration bound : bounds) {
       if (bound.isNegative() || bound.compareTo(Duration.ofMillis(Long.MAX_VALUE / 4)) > 0) {
         throw new IllegalArgumentException(bound + " cannot be a bound.");
@@ -129,9 +154,8 @@ public final class Sweep implements View {
         millis -> {
           try {
             return replay
-                .run(
-                    (env, source) -> job.build(env, source, Duration.ofMillis(millis)),
-                    lambda,
+                .apply(
+                    Duration.ofMillis(millis),
                     warning -> {
                       // One replay gives at most eleven lines.
                       if (warned.size() < 11 && warned.add(warning)) {

@@ -32,9 +32,30 @@ public final class Trace implements View {
     this.recording = recording;
   }
 
-  /** The values that the returned stream emitted, in order, those at the end of input included. */
+  /**
+   * The values that the returned stream emitted, or that reached any of a {@link Program}'s sinks.
+   * They are in order, and include those at the end of input.
+   */
   public List<Object> results() {
     return recording.results();
+  }
+
+  /**
+   * The values that reached one sink of a {@link Program}.
+   *
+   * @param sink its name, or its uid if it has no name
+   * @throws IllegalArgumentException if there is no such sink. The message lists the sinks.
+   */
+  public List<Object> results(String sink) {
+    List<Operator> sinks = recording.topology().sinks();
+    for (Operator operator : sinks) {
+      if (operator.name().equals(sink) || operator.name().equals("Sink: " + sink)) {
+        return recording.resultsAt(operator);
+      }
+    }
+    throw new IllegalArgumentException(
+        "The job has no sink \"%s\". Its sinks are %s."
+            .formatted(sink, sinks.stream().map(Operator::name).toList()));
   }
 
   /** One entry for each record that came too late for all of its windows at a window operator. */
@@ -49,13 +70,18 @@ public final class Trace implements View {
 
   /**
    * The watermarks that reached the job's results before the input ended, in order. With several
-   * subtasks there, those of the first.
+   * sinks or subtasks there, those of the first.
    */
   public List<Long> watermarks() {
+    List<Place> first =
+        recording.topology().places().stream()
+            .filter(place -> place.operator().kind() == Operator.Kind.RESULTS)
+            .limit(1)
+            .toList();
     return steps().stream()
         .filter(step -> step.kind() != Step.Kind.END_OF_INPUT)
         .flatMap(step -> step.facts().stream())
-        .filter(fact -> fact instanceof Fact.Advanced && isFirstOfResults(fact.place()))
+        .filter(fact -> fact instanceof Fact.Advanced && first.contains(fact.place()))
         .map(fact -> ((Fact.Advanced) fact).watermark())
         .toList();
   }
@@ -123,10 +149,6 @@ public final class Trace implements View {
 
   Recording recording() {
     return recording;
-  }
-
-  private static boolean isFirstOfResults(Place place) {
-    return place.operator().kind() == Operator.Kind.RESULTS && place.subtask() == 0;
   }
 
   /** Two traces are equal if Flink did the same in both, and their records and results are. */

@@ -22,13 +22,7 @@ final class Driver {
   }
 
   void drive() throws Exception {
-    for (ReplayedSource source : schedule.sources()) {
-      if (source.bounded() && source.feed().records().isEmpty()) {
-        beginAt(schedule.start(), Step.Kind.TIMER);
-        endBounded(source);
-        recorder.endStep();
-      }
-    }
+    startSources();
     for (int position = 0; position < schedule.size(); position++) {
       ReplayedSource source = schedule.sourceOf(position);
       int index = schedule.indexOf(position);
@@ -46,6 +40,21 @@ final class Driver {
       session.checkIn();
       if (!task.isFinished()) {
         throw new IllegalStateException(task.task().getName() + " did not see the end of input");
+      }
+    }
+    recorder.endStep();
+  }
+
+  /** What some sources do as soon as they are open. The step is not kept if nothing happens. */
+  private void startSources() throws Exception {
+    recorder.beginStep(Step.Kind.TIMER, schedule.start());
+    for (ReplayedSource source : schedule.sources()) {
+      if (source.bounded() && source.feed().records().isEmpty()) {
+        endBounded(source);
+      } else if (source.idleWithoutSplits()) {
+        for (Place subtask : source.spareSubtasks()) {
+          readerAt(subtask).markIdle();
+        }
       }
     }
     recorder.endStep();

@@ -3,15 +3,18 @@ package org.watermarklab.internal.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Topology;
@@ -25,16 +28,25 @@ public final class Engine {
         throws Exception;
   }
 
-  /** A recording, and the root cause if the job failed. */
-  public record Outcome(Recording recording, @Nullable Throwable cause) {
+  /**
+   * A recording, and the message and the root cause if something failed.
+   *
+   * @param failure the recording's own, unless a program's {@code main} failed after its job
+   */
+  public record Outcome(Recording recording, @Nullable String failure, @Nullable Throwable cause) {
     /** For a job that failed before it started. */
     static Outcome of(Throwable thrown) {
       Failure failure = Failure.of(thrown, "", null);
       Recorder nothing = new Recorder(Topology.NONE, 0);
       Recording recording = nothing.finish(new Schedule(List.of()), 0, 0, failure.message());
-      return new Outcome(recording, failure.cause());
+      return new Outcome(recording, failure.message(), failure.cause());
     }
   }
+
+  /**
+   * The outcome of a job that was submitted, and Flink's own result, which comes a little later.
+   */
+  record Replayed(Outcome outcome, Future<JobResult> jobResult) {}
 
   private Engine() {}
 
@@ -46,6 +58,14 @@ public final class Engine {
   public static <T> Outcome run(Feed<T> feed, Builder<T> builder, Class<?> jobClass) {
     CallersClasses loader = CallersClasses.of(List.of(feed), jobClass);
     return withContextLoader(loader, () -> buildAndRun(feed, builder, loader));
+  }
+
+  /** Calls a program's {@code main}, and replays the job that it executes. */
+  public static Outcome run(
+      ProgramSetup setup, ThrowingRunnable<Throwable> main, Class<?> mainClass) {
+    var feeds = setup.replacements().stream().map(ProgramSetup.Replacement::feed).toList();
+    ProgramRun program = new ProgramRun(setup, CallersClasses.of(feeds, mainClass));
+    return withContextLoader(program.contextLoader(), () -> program.call(main));
   }
 
   /** For a kernel, which has no console on which a logger of the learner's could be read. */
@@ -98,7 +118,7 @@ public final class Engine {
           "The job does not read the replayed records. Build it on the stream or the source that"
               + " the replay passes in.");
     }
-    return replay(graph, sources, env.notes(), loader);
+    return replay(graph, sources, env.notes(), loader).outcome();
   }
 
   private static Refusal notAReplay(StreamNode source) {
@@ -109,7 +129,7 @@ public final class Engine {
   }
 
   /** Runs a job's graph. {@code sources} has one entry for each source node, in their order. */
-  static Outcome replay(
+  static Replayed replay(
       StreamGraph graph, List<JobSource> sources, List<String> notes, CallersClasses loader)
       throws Exception {
     String id = Session.newId();
@@ -138,13 +158,13 @@ public final class Engine {
 
     try (Session session = new Session(id, schedule, topology, loader).open()) {
       notes.forEach(session.recorder::warn);
-      new Supervisor(session, job, tasks).run();
+      Future<JobResult> jobResult = new Supervisor(session, job, tasks).run();
       Failure failure = session.failure();
       long end = session.clock.absoluteTimeMillis();
-      return new Outcome(
-          session.recorder.finish(
-              schedule, end, interval, failure == null ? null : failure.message()),
-          failure == null ? null : failure.cause());
+      String message = failure == null ? null : failure.message();
+      Recording recording = session.recorder.finish(schedule, end, interval, message);
+      return new Replayed(
+          new Outcome(recording, message, failure == null ? null : failure.cause()), jobResult);
     }
   }
 }

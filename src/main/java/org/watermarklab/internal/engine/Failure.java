@@ -68,6 +68,11 @@ record Failure(String message, Throwable cause) {
    * @param moment such as "at record 3 (a,5)", or empty
    */
   static Failure of(Throwable thrown, String moment, @Nullable Place place) {
+    return of(thrown, moment, place, "The job failed");
+  }
+
+  /** The same, with other words to start the message. */
+  static Failure of(Throwable thrown, String moment, @Nullable Place place, String headline) {
     Throwable root = thrown;
     StringBuilder chain = new StringBuilder();
     for (Throwable link = thrown;
@@ -87,7 +92,7 @@ record Failure(String message, Throwable cause) {
       String stopped = "The replay was stopped" + where + ".\n";
       return new Failure((where.isEmpty() ? "" : stopped) + reason, root);
     }
-    StringBuilder message = new StringBuilder("The job failed").append(where);
+    StringBuilder message = new StringBuilder(headline).append(where);
     if (place != null) {
       message.append(", in \"").append(place).append('"');
     }

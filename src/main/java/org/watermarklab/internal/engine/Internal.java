@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Every private field of Flink's that the engine reads or replaces. */
 enum Internal {
+  CONTEXT_ENVIRONMENT(
+      "streaming.api.environment.StreamExecutionEnvironment",
+      "threadLocalContextEnvironmentFactory"),
+  COLLECT_SERIALIZER("streaming.api.operators.collect.CollectSinkFunction", "serializer"),
+  COLLECT_ACCUMULATOR("streaming.api.operators.collect.CollectSinkFunction", "accumulatorName"),
   NODE_FACTORY("streaming.api.graph.StreamNode", "operatorFactory"),
   NODE_TASK_CLASS("streaming.api.graph.StreamNode", "jobVertexClass"),
   FACTORY_SOURCE("streaming.api.operators.SourceOperatorFactory", "source"),

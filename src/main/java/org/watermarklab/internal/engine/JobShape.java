@@ -52,6 +52,16 @@ final class JobShape {
     }
   }
 
+  static boolean makesWatermarks(WatermarkStrategy<?> strategy) {
+    return strategy.getClass() != WatermarkStrategy.noWatermarks().getClass();
+  }
+
+  /** Whether the node comes from {@code assignTimestampsAndWatermarks}. */
+  static boolean isAssignerOperator(StreamNode node) {
+    return node.getOperatorFactory() instanceof SimpleOperatorFactory<?> simple
+        && simple.getOperator() instanceof TimestampsAndWatermarksOperator;
+  }
+
   Topology topology() {
     return new Topology(List.copyOf(places), List.copyOf(inputs));
   }
@@ -89,10 +99,9 @@ final class JobShape {
     if (operator instanceof ResultsOperator) {
       kind = Operator.Kind.RESULTS;
     } else if (operator instanceof SourceOperatorFactory) {
-      Class<?> strategy = Internal.FACTORY_STRATEGY.get(operator).getClass();
-      boolean silent = strategy == WatermarkStrategy.noWatermarks().getClass();
-      kind = silent ? Operator.Kind.SOURCE : Operator.Kind.ASSIGNER;
-    } else if (operator instanceof TimestampsAndWatermarksOperator) {
+      boolean assigns = makesWatermarks(Internal.FACTORY_STRATEGY.get(operator));
+      kind = assigns ? Operator.Kind.ASSIGNER : Operator.Kind.SOURCE;
+    } else if (isAssignerOperator(node)) {
       kind = Operator.Kind.ASSIGNER;
     } else if (operator instanceof WindowOperator<?, ?, ?, ?, ?> window) {
       boolean eventTime = window.getWindowAssigner().isEventTime();

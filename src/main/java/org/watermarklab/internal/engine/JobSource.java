@@ -13,14 +13,24 @@ import org.apache.flink.streaming.runtime.tasks.SourceOperatorStreamTask;
  * A source node in a job's graph, with the feed that will take the place of its connector.
  *
  * @param bounded see {@link ReplayedSource}
+ * @param idleWithoutSplits see {@link ReplayedSource}
  */
-record JobSource(StreamNode node, Feed<?> feed, WatermarkStrategy<?> strategy, boolean bounded) {
+record JobSource(
+    StreamNode node,
+    Feed<?> feed,
+    WatermarkStrategy<?> strategy,
+    boolean bounded,
+    boolean idleWithoutSplits) {
   /** The source nodes, in the order in which the job created them. */
   static List<StreamNode> nodesOf(StreamGraph graph) {
     return graph.getStreamNodes().stream()
         .filter(node -> node.getInEdges().isEmpty())
         .sorted(Comparator.comparingInt(StreamNode::getId))
         .toList();
+  }
+
+  JobSource withStrategy(WatermarkStrategy<?> other) {
+    return new JobSource(node, feed, other, bounded, idleWithoutSplits);
   }
 
   /** Makes the node read the feed. Its name, type, parallelism and edges stay as they are. */
@@ -39,6 +49,6 @@ record JobSource(StreamNode node, Feed<?> feed, WatermarkStrategy<?> strategy, b
   }
 
   ReplayedSource in(JobShape shape) {
-    return new ReplayedSource(feed, shape.subtasksOf(node.getId()), bounded);
+    return new ReplayedSource(feed, shape.subtasksOf(node.getId()), bounded, idleWithoutSplits);
   }
 }

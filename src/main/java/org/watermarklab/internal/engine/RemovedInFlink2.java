@@ -16,6 +16,21 @@ final class RemovedInFlink2 {
             == org.apache.flink.streaming.api.TimeCharacteristic.IngestionTime;
   }
 
+  /** Whether the generator is Flink's adapter around its ascending or its bounded extractor. */
+  static boolean isReadyMadeExtractor(Object generator) {
+    if (!FLINK_1 || !Internal.PERIODIC_ASSIGNER.isDeclaredBy(generator)) {
+      return false;
+    }
+    Object assigner = Internal.PERIODIC_ASSIGNER.get(generator);
+    return assigner
+            instanceof
+            org.apache.flink.streaming.api.functions.timestamps
+                .BoundedOutOfOrdernessTimestampExtractor
+        || assigner
+            instanceof
+            org.apache.flink.streaming.api.functions.timestamps.AscendingTimestampExtractor;
+  }
+
   static boolean hasStateBackendObject(StreamExecutionEnvironment env) {
     return FLINK_1 && env.getStateBackend() != null;
   }

@@ -47,12 +47,13 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
     Feed<?> collection = collections.get(node.getId());
     if (collection != null) {
       // Flink gives fromData a strategy, but its records have no timestamps to make watermarks of.
-      return Optional.of(new JobSource(node, collection, WatermarkStrategy.noWatermarks(), true));
+      return Optional.of(
+          new JobSource(node, collection, WatermarkStrategy.noWatermarks(), true, false));
     }
     if (node.getOperatorFactory() instanceof SourceOperatorFactory<?> factory
         && Internal.FACTORY_SOURCE.get(factory) instanceof ReplaySource<?> source) {
       return Optional.of(
-          new JobSource(node, source.feed(), Internal.FACTORY_STRATEGY.get(factory), false));
+          new JobSource(node, source.feed(), Internal.FACTORY_STRATEGY.get(factory), false, false));
     }
     return Optional.empty();
   }

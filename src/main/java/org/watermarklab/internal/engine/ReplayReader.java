@@ -8,6 +8,7 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.engine.ReplaySource.Split;
 import org.watermarklab.trace.Operator;
@@ -62,6 +63,15 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
     }
   }
 
+  /** Goes past the reader's own output, which ignores idleness in a source without watermarks. */
+  void markIdle() throws Exception {
+    task.call(() -> probedOutput().emitWatermarkStatus(WatermarkStatus.IDLE));
+  }
+
+  private OutputProbe<?> probedOutput() {
+    return Objects.requireNonNull(session.sourceOutputs.get(place.id()));
+  }
+
   void endInput() {
     ended.complete(null);
   }
@@ -98,9 +108,7 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
   @Override
   public void start() {
     // A source operator writes to an output of its task, and not to the probed one it was given.
-    Internal.SOURCE_DATA_OUTPUT.set(
-        Internal.SOURCE_TASK_OUTPUT.get(task.task()),
-        Objects.requireNonNull(session.sourceOutputs.get(place.id())));
+    Internal.SOURCE_DATA_OUTPUT.set(Internal.SOURCE_TASK_OUTPUT.get(task.task()), probedOutput());
   }
 
   @Override

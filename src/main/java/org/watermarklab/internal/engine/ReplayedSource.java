@@ -9,10 +9,19 @@ import org.watermarklab.trace.Place;
  *
  * @param bounded true for {@code fromData}, whose records all arrive when the clock starts. Such a
  *     source ends after its last record. Every other source stays open until the end of input.
+ * @param idleWithoutSplits whether a subtask that has nothing to read marks itself idle at the
+ *     start, as one of {@code FlinkKafkaConsumer} does
  */
-record ReplayedSource(Feed<?> feed, List<Place> subtasks, boolean bounded) {
+record ReplayedSource(
+    Feed<?> feed, List<Place> subtasks, boolean bounded, boolean idleWithoutSplits) {
   Operator operator() {
     return subtasks.get(0).operator();
+  }
+
+  /** The subtasks that have nothing to read. A feed without splits is read by subtask 0. */
+  List<Place> spareSubtasks() {
+    int reading = Math.min(Math.max(1, feed.splits().size()), subtasks.size());
+    return subtasks.subList(reading, subtasks.size());
   }
 
   /** The subtask that reads the feed's record at {@code index}. */

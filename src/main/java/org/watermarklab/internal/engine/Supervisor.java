@@ -34,8 +34,10 @@ final class Supervisor {
 
   /**
    * Returns once the job has closed its operators or failed. Any failure is left in the session.
+   *
+   * @return Flink's result, which may not be complete yet
    */
-  void run() throws Exception {
+  CompletableFuture<JobResult> run() throws Exception {
     int slots = job.getMaximumParallelism();
     try {
       Cluster.SLOTS.acquire(slots);
@@ -61,6 +63,7 @@ final class Supervisor {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+      return result;
     } finally {
       Cluster.SLOTS.release(slots);
     }

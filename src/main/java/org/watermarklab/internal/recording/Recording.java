@@ -3,7 +3,9 @@ package org.watermarklab.internal.recording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.trace.Drop;
+import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Firing;
+import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Step;
 
 /**
@@ -39,6 +41,15 @@ public record Recording(
         && !inputs.isEmpty()
         && (input(inputs.size()).arrival() - start) / watermarkInterval
             == (end - start) / watermarkInterval;
+  }
+
+  /** The results that reached one sink, in order. */
+  public List<Object> resultsAt(Operator sink) {
+    return steps.stream()
+        .flatMap(step -> step.facts().stream())
+        .filter(fact -> fact instanceof Fact.Emitted && fact.place().operator().equals(sink))
+        .map(fact -> ((Fact.Emitted) fact).value())
+        .toList();
   }
 
   public Input input(int recordNumber) {

@@ -11,8 +11,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class InternalTest {
   @ParameterizedTest
   @EnumSource
-  void flinkHasTheInstanceField(Internal internal) {
-    assertThat(Modifier.isStatic(internal.field().getModifiers())).isFalse();
+  void flinkHasTheField(Internal internal) {
+    assertThat(Modifier.isStatic(internal.field().getModifiers()))
+        .isEqualTo(internal == Internal.CONTEXT_ENVIRONMENT);
   }
 
   @ParameterizedTest

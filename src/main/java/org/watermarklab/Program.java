@@ -1,0 +1,112 @@
+package org.watermarklab;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.engine.Engine;
+import org.watermarklab.internal.engine.ProgramSetup;
+
+/**
+ * Replays a whole Flink program from its own {@code main}, with replays in place of its sources.
+ * None of its sources or sinks is opened.
+ *
+ * <pre>{@code
+ * Trace trace = Program.of(() -> MyJob.main(args))
+ *     .source("orders", Replay.of(orders))
+ *     .source("payments", Replay.of(payments))
+ *     .run();
+ * }</pre>
+ *
+ * <p>A program is immutable: each setting returns a changed copy.
+ */
+public final class Program {
+  /** Code that calls {@code getExecutionEnvironment()}, builds one job and executes it. */
+  @FunctionalInterface
+  public interface Main {
+    void run() throws Throwable;
+  }
+
+  private final Main main;
+  private final Map<String, ProgramSetup.Replacement> replacements;
+  private final int parallelism;
+  private final boolean failureExpected;
+
+  private Program(
+      Main main,
+      Map<String, ProgramSetup.Replacement> replacements,
+      int parallelism,
+      boolean failureExpected) {
+    this.main = main;
+    this.replacements = replacements;
+    this.parallelism = parallelism;
+    this.failureExpected = failureExpected;
+  }
+
+  /** A program that has not run yet. Each {@link #run} calls {@code main} once. */
+  public static Program of(Main main) {
+    return new Program(Objects.requireNonNull(main, "main"), Map.of(), 1, false);
+  }
+
+  /**
+   * Replaces the source that has this name or uid. It keeps its watermark strategy and parallelism.
+   *
+   * @param records the objects that come out of the source, after its deserializer
+   */
+  public Program source(String name, Replay<?> records) {
+    return replacing(name, records, null);
+  }
+
+  /**
+   * Replaces a source and its watermark strategy. Use it to try another strategy, or for a {@code
+   * SourceFunction} whose own code emits watermarks.
+   */
+  public <T> Program source(String name, Replay<T> records, WatermarkStrategy<T> strategy) {
+    return replacing(name, records, Objects.requireNonNull(strategy, "strategy"));
+  }
+
+  /**
+   * The parallelism where the job sets none, as {@code flink run -p} gives it. The default is 1.
+   */
+  public Program withParallelism(int subtasks) {
+    if (subtasks < 1) {
+      throw new IllegalArgumentException(
+          "The parallelism must be at least 1, but is " + subtasks + ".");
+    }
+    return new Program(main, replacements, subtasks, failureExpected);
+  }
+
+  /** See {@link Replay#expectingFailure}. */
+  public Program expectingFailure() {
+    return new Program(main, replacements, parallelism, true);
+  }
+
+  /**
+   * Calls {@code main} on this thread, and replays the job when {@code main} executes it.
+   *
+   * @throws ReplayException if the job or {@code main} fails, or if the job cannot be replayed
+   */
+  public Trace run() {
+    return run(null, System.err::println);
+  }
+
+  /** Runs with {@code bound}, if there is one, in place of the bounds in the job's strategies. */
+  Trace run(@Nullable Duration bound, Consumer<String> warnings) {
+    var setup = new ProgramSetup(List.copyOf(replacements.values()), parallelism, bound);
+    return Replay.traceOf(
+        () -> Engine.run(setup, main::run, main.getClass()), failureExpected, warnings);
+  }
+
+  private Program replacing(
+      String name, Replay<?> records, @Nullable WatermarkStrategy<?> strategy) {
+    var changed = new LinkedHashMap<>(replacements);
+    changed.put(
+        Objects.requireNonNull(name, "name"),
+        new ProgramSetup.Replacement(name, records.feed(), strategy));
+    return new Program(main, changed, parallelism, failureExpected || records.expectsFailure());
+  }
+}

@@ -1,0 +1,449 @@
+package org.watermarklab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.watermarklab.Assigners.bounded;
+import static org.watermarklab.Assigners.legacyBounded;
+import static org.watermarklab.Cases.rows;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.accumulators.IntCounter;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.io.GenericInputFormat;
+import org.apache.flink.api.common.serialization.SimpleStringSchema;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.io.GenericInputSplit;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
+import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.watermarklab.trace.Drop;
+import org.watermarklab.trace.Firing;
+
+/** What a program's main may do, and the settings that it may have. */
+@SuppressWarnings({"deprecation", "serial"}) // Many real jobs still use the older API.
+class ProgramTest {
+  private static final Replay<Row> ROWS = Replay.of(rows("a,1000 a,12000 a,3000"));
+  private static final List<Row> SUMS = List.of(Row.of("a", 1000), Row.of("a", 12_000));
+
+  @RegisterExtension final UnusedPort port = new UnusedPort();
+
+  private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
+
+  @AfterEach
+  void theThreadIsNormalAgain() {
+    assertThat(environment()).isInstanceOf(LocalStreamEnvironment.class);
+    assertThat(Thread.currentThread().getContextClassLoader()).isSameAs(contextLoader);
+  }
+
+  @Test
+  void mainGoesOnWithTheJobsResult() {
+    List<Integer> counted = new ArrayList<>();
+
+    Trace trace =
+        program(
+                () -> {
+                  StreamExecutionEnvironment env = environment();
+                  source(env).map(new Counting()).print();
+                  JobExecutionResult result = env.execute();
+                  counted.add(result.getAccumulatorResult("rows"));
+                })
+            .run();
+
+    assertThat(counted).containsExactly(3);
+    assertThat(trace.results()).hasSize(3);
+  }
+
+  @Test
+  void executeAndCollectReturnsWhatReachedItsOwnSink() {
+    List<Row> collected = new ArrayList<>();
+
+    Trace trace =
+        program(
+                () -> {
+                  StreamExecutionEnvironment env = environment().enableCheckpointing(100);
+                  DataStream<Row> rows = source(env);
+                  rows.print();
+                  assertThat(env.getExecutionPlan()).contains("Source: rows");
+                  collected.addAll(sums(rows).executeAndCollect(10));
+                })
+            .run();
+
+    assertThat(collected).isEqualTo(SUMS);
+    assertThat(trace.results()).hasSize(5);
+  }
+
+  @Test
+  void aMainThatNeverExecutesIsToldSo() {
+    assertThatThrownBy(() -> program(() -> sums(source(environment())).print()).run())
+        .hasMessageContaining("without executing a job");
+  }
+
+  @Test
+  void aSecondJobIsRefusedAndTheFirstIsInTheTrace() {
+    Program twoJobs =
+        program(
+            () -> {
+              execute(environment());
+              execute(environment());
+            });
+    Program executeTwice =
+        program(
+            () -> {
+              StreamExecutionEnvironment env = environment();
+              execute(env);
+              env.execute();
+            });
+
+    for (Program program : List.of(twoJobs, executeTwice)) {
+      ReplayException thrown = catchThrowableOfType(ReplayException.class, program::run);
+      assertThat(thrown).hasMessageContaining("a second job");
+      assertThat(thrown.trace().results()).isEqualTo(SUMS);
+    }
+  }
+
+  @Test
+  void anExceptionInMainIsReportedBeforeOrAfterTheJob() {
+    assertThatThrownBy(() -> program(() -> Integer.parseInt("--help")).run())
+        .hasMessageContainingAll("--help", "ProgramTest.java");
+    assertThatThrownBy(
+            () ->
+                program(
+                        () -> {
+                          execute(environment());
+                          throw new IllegalStateException("no report");
+                        })
+                    .run())
+        .hasMessageContainingAll("after its job had run to its end", "no report");
+  }
+
+  @Test
+  void mainCannotHideAFailure() {
+    List<String> caught = new ArrayList<>();
+    Program program =
+        program(
+            () -> {
+              StreamExecutionEnvironment env = environment();
+              env.setRestartStrategy(
+                  org.apache.flink.api.common.restartstrategy.RestartStrategies.fixedDelayRestart(
+                      100, 60_000));
+              source(env).map(row -> 1 / (row.timestamp() - 12_000)).print();
+              try {
+                env.execute();
+              } catch (Exception e) {
+                caught.add("as an exception");
+              } catch (Throwable e) {
+                caught.add("as a throwable");
+              }
+            });
+
+    assertThatThrownBy(program::run).hasMessageContainingAll("at record 2", "/ by zero");
+    assertThat(caught).containsExactly("as a throwable");
+    assertThat(program.expectingFailure().run().failure()).get().asString().contains("/ by zero");
+  }
+
+  @Test
+  void anEnvironmentOfMainsOwnIsStoppedBeforeItsJobStarts() {
+    Configuration local = new Configuration();
+    local.setString("execution.target", "local");
+    StreamExecutionEnvironment madeEarlier = environment();
+    List<Supplier<StreamExecutionEnvironment>> environments =
+        List.of(
+            StreamExecutionEnvironment::createLocalEnvironment,
+            () -> StreamExecutionEnvironment.createLocalEnvironmentWithWebUI(new Configuration()),
+            () ->
+                StreamExecutionEnvironment.createRemoteEnvironment(UnusedPort.HOST, port.number()),
+            () -> new StreamExecutionEnvironment(local),
+            () -> madeEarlier);
+
+    for (Supplier<StreamExecutionEnvironment> own : environments) {
+      assertThatThrownBy(() -> program(() -> execute(own.get())).run())
+          .hasMessageContainingAll("stopped before its job started", "getExecutionEnvironment()");
+    }
+  }
+
+  @Test
+  void aJobOnAThreadThatMainStartsIsStoppedToo() {
+    Program program =
+        program(
+            () -> {
+              Thread thread = new Thread(new FutureTask<>(() -> execute(environment())));
+              thread.start();
+              thread.join();
+            });
+
+    assertThatThrownBy(program::run).hasMessageContaining("stopped before its job started");
+  }
+
+  @Test
+  void threadsDoNotMix() throws Exception {
+    CompletableFuture<Boolean> inMain = new CompletableFuture<>();
+    CompletableFuture<Boolean> mayGoOn = new CompletableFuture<>();
+    FutureTask<Trace> other =
+        new FutureTask<>(
+            program(
+                    () -> {
+                      inMain.complete(true);
+                      mayGoOn.get();
+                      execute(environment());
+                    })
+                ::run);
+    new Thread(other).start();
+    inMain.get();
+
+    try {
+      assertThat(environment()).isInstanceOf(LocalStreamEnvironment.class);
+      Trace own =
+          Program.of(() -> execute(environment())).source("rows", Replay.of(rows("b,5"))).run();
+      assertThat(own.results()).containsExactly(Row.of("b", 5));
+    } finally {
+      mayGoOn.complete(true);
+    }
+    assertThat(other.get().results()).isEqualTo(SUMS);
+  }
+
+  @Test
+  void filesAreNeitherReadNorWritten(@TempDir Path folder) {
+    Trace trace =
+        Program.of(
+                () -> {
+                  StreamExecutionEnvironment env = environment();
+                  env.setStateBackend(
+                      new org.apache.flink.runtime.state.filesystem.FsStateBackend(
+                          folder.resolve("state").toUri()));
+                  env.getCheckpointConfig()
+                      .setCheckpointStorage(folder.resolve("checkpoints").toUri());
+                  DataStream<String> lines = env.readTextFile(folder.resolve("missing").toString());
+                  lines
+                      .union(env.fromData("header"))
+                      .keyBy(line -> line)
+                      .reduce((a, b) -> a + b)
+                      .writeAsText(folder.resolve("out").toString());
+                  lines.print();
+                  lines.print();
+                  env.execute();
+                })
+            .source("Custom File Source", Replay.of(List.of("x", "x")))
+            .run();
+
+    assertThat(trace.results("Unnamed")).containsExactly("header", "x", "xx");
+    assertThat(trace.results("Print to Std. Out #2")).containsExactly("x", "x");
+    assertThat(trace.recording().warnings()).first().asString().contains("state on the heap");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aSourceFunctionIsGivenAStrategyOrANote() {
+    Program.Main main =
+        () -> {
+          StreamExecutionEnvironment env = environment();
+          env.createInput(new NeverOpened()).uid("rows").print();
+          env.execute();
+        };
+
+    assertThat(program(main).run().recording().warnings())
+        .singleElement()
+        .asString()
+        .contains("source(name, replay, strategy)");
+    assertThat(Program.of(main).source("rows", ROWS, bounded(0)).run().watermarks())
+        .containsExactly(999L, 11_999L);
+  }
+
+  @Test
+  void theOlderKafkaConsumerKeepsItsStrategyAndItsSpareSubtasksAreIdle() {
+    Properties kafka = new Properties();
+    kafka.setProperty("bootstrap.servers", port.address());
+    Program.Main main =
+        () -> {
+          var consumer =
+              new org.apache.flink.streaming.connectors.kafka.FlinkKafkaConsumer<>(
+                  "times", new SimpleStringSchema(), kafka);
+          consumer.assignTimestampsAndWatermarks(
+              WatermarkStrategy.<String>forMonotonousTimestamps()
+                  .withTimestampAssigner((text, previous) -> Long.parseLong(text)));
+          StreamExecutionEnvironment env = environment();
+          windows(env.addSource(consumer).map(text -> Row.of("a", Long.parseLong(text)))).print();
+          env.execute();
+        };
+
+    Trace trace =
+        Program.of(main)
+            .source(
+                "Custom Source", Replay.of(List.of("1000", "12000", "3000")).inSplits(text -> 0))
+            .withParallelism(3)
+            .run();
+
+    assertThat(trace.recording().topology().sources().get(0).parallelism()).isEqualTo(3);
+    assertThat(trace.dropped()).extracting(Drop::record).containsExactly(3);
+    assertThat(trace.results()).isEqualTo(SUMS);
+  }
+
+  @Test
+  void aParallelSourceWithoutSplitsGetsANote() {
+    Trace trace = program(() -> execute(environment().setParallelism(2))).run();
+
+    assertThat(trace.firings()).hasSize(2).allMatch(Firing::atEndOfInput);
+    assertThat(trace.recording().warnings()).singleElement().asString().contains("inSplits");
+  }
+
+  @Test
+  void aParallelismThatDecidesTheResultsIsNotLowered() {
+    refusedAt24(
+        rows -> rows.rebalance().map(row -> row).assignTimestampsAndWatermarks(bounded(0)).print(),
+        "makes watermarks");
+    refusedAt24(rows -> rows.broadcast().print(), "a copy of every record");
+    refusedAt24(
+        rows -> rows.partitionCustom((key, n) -> n - 1, Row::key).print(), "partitionCustom");
+    refusedAt24(rows -> rows.rescale().print().setParallelism(2), "rescale()");
+    Object[] splits = IntStream.range(0, 20).boxed().toArray();
+    assertThatThrownBy(
+            () ->
+                Program.of(() -> execute(environment().setParallelism(24)))
+                    .source("rows", ROWS.inSplits(row -> 0, splits), bounded(0))
+                    .run())
+        .hasMessageContainingAll("\"Source: rows\" with a parallelism of 24", "makes watermarks");
+  }
+
+  @Test
+  void aSavepointAndBatchModeAreRefused(@TempDir Path folder) {
+    Configuration restoring =
+        new Configuration().set(StateRecoveryOptions.SAVEPOINT_PATH, folder.toString());
+
+    assertThatThrownBy(
+            () ->
+                program(
+                        () ->
+                            execute(StreamExecutionEnvironment.getExecutionEnvironment(restoring)))
+                    .run())
+        .hasMessageContaining("cannot start from the savepoint");
+    assertThatThrownBy(
+            () ->
+                Program.of(
+                        () -> {
+                          StreamExecutionEnvironment env =
+                              environment().setRuntimeMode(RuntimeExecutionMode.AUTOMATIC);
+                          env.fromData(1).print();
+                          env.execute();
+                        })
+                    .run())
+        .hasMessageContaining("batch mode");
+  }
+
+  @Test
+  void aProgramIsSweptByItsArgumentOrAsItStands() {
+    Duration[] bounds = {Duration.ofMillis(2000), Duration.ofMillis(2001)};
+
+    Sweep byArgument = Sweep.of(bound -> withAssigner(bounded(bound.toMillis())), bounds);
+    Sweep asItStands = Sweep.of(withAssigner(legacyBounded(60_000)), bounds);
+
+    assertThat(byArgument.points()).extracting(Sweep.Point::lost).containsExactly(1, 0);
+    assertThat(asItStands.points()).isEqualTo(byArgument.points());
+  }
+
+  private Program withAssigner(WatermarkStrategy<Row> strategy) {
+    return program(
+        () -> {
+          StreamExecutionEnvironment env = environment();
+          windows(source(env).assignTimestampsAndWatermarks(strategy)).print();
+          env.execute();
+        });
+  }
+
+  private void refusedAt24(Consumer<DataStream<Row>> job, String reason) {
+    Program program =
+        program(
+            () -> {
+              StreamExecutionEnvironment env = environment().setParallelism(24);
+              job.accept(source(env));
+              env.execute();
+            });
+    assertThatThrownBy(program::run).hasMessageContainingAll("parallelism of 24", reason);
+  }
+
+  private static Program program(Program.Main main) {
+    return Program.of(main).source("rows", ROWS);
+  }
+
+  private static StreamExecutionEnvironment environment() {
+    return StreamExecutionEnvironment.getExecutionEnvironment();
+  }
+
+  private JobExecutionResult execute(StreamExecutionEnvironment env) throws Exception {
+    sums(source(env)).print();
+    return env.execute();
+  }
+
+  /** A parallel source that would connect to the test's port if it were opened. */
+  private DataStreamSource<Row> source(StreamExecutionEnvironment env) {
+    return env.addSource(new Connecting(port.number()), "rows");
+  }
+
+  private static DataStream<Row> sums(DataStream<Row> rows) {
+    return windows(rows.assignTimestampsAndWatermarks(bounded(0)));
+  }
+
+  private static DataStream<Row> windows(DataStream<Row> rows) {
+    return rows.keyBy(Row::key)
+        .window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+        .reduce(WindowJob.sum());
+  }
+
+  private record Connecting(int port)
+      implements org.apache.flink.streaming.api.functions.source.ParallelSourceFunction<Row> {
+    @Override
+    public void run(SourceContext<Row> context) throws IOException {
+      new Socket(InetAddress.getLoopbackAddress(), port).close();
+    }
+
+    @Override
+    public void cancel() {}
+  }
+
+  private static final class NeverOpened extends GenericInputFormat<Row> {
+    @Override
+    public GenericInputSplit[] createInputSplits(int count) {
+      throw new IllegalStateException("The JobManager asked the input format for its splits.");
+    }
+
+    @Override
+    public boolean reachedEnd() {
+      return true;
+    }
+
+    @Override
+    public Row nextRecord(Row reuse) {
+      throw new IllegalStateException("The input format was read.");
+    }
+  }
+
+  private static final class Counting extends RichMapFunction<Row, Row> {
+    @Override
+    public Row map(Row row) {
+      IntCounter rows = getRuntimeContext().getIntCounter("rows");
+      rows.add(1);
+      return row;
+    }
+  }
+}
