@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.watermarklab.Assigners.bounded;
 import static org.watermarklab.Assigners.legacyBounded;
-import static org.watermarklab.Cases.rows;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -45,7 +44,8 @@ import org.watermarklab.trace.Firing;
 /** What a program's main may do, and the settings that it may have. */
 @SuppressWarnings({"deprecation", "serial"}) // Many real jobs still use the older API.
 class ProgramTest {
-  private static final Replay<Row> ROWS = Replay.of(rows("a,1000 a,12000 a,3000"));
+  private static final Replay<Row> ROWS =
+      Replay.of(List.of(Row.of("a", 1000), Row.of("a", 12_000), Row.of("a", 3000)));
   private static final List<Row> SUMS = List.of(Row.of("a", 1000), Row.of("a", 12_000));
 
   @RegisterExtension final UnusedPort port = new UnusedPort();
@@ -216,7 +216,9 @@ class ProgramTest {
     try {
       assertThat(environment()).isInstanceOf(LocalStreamEnvironment.class);
       Trace own =
-          Program.of(() -> execute(environment())).source("rows", Replay.of(rows("b,5"))).run();
+          Program.of(() -> execute(environment()))
+              .source("rows", Replay.of(List.of(Row.of("b", 5))))
+              .run();
       assertThat(own.results()).containsExactly(Row.of("b", 5));
     } finally {
       mayGoOn.complete(true);

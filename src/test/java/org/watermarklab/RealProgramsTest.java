@@ -74,7 +74,7 @@ class RealProgramsTest {
 
     // Payment b is a second too late for the interval, and order d is behind the watermark.
     assertThat(trace.results("paid-v1")).containsExactly("a paid after 3000");
-    assertThat(trace.watermarks()).containsExactly(-1001L, 17_999L, 27_999L);
+    assertThat(trace.watermarks()).containsExactly(-1001L, 3999L, 17_999L, 18_999L, 27_999L);
     showsInEveryView(trace);
   }
 
