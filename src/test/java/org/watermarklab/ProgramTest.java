@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -25,6 +26,7 @@ import org.apache.flink.api.common.accumulators.IntCounter;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.io.GenericInputFormat;
+import org.apache.flink.api.common.operators.SlotSharingGroup;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -326,6 +328,49 @@ class ProgramTest {
                     .source("rows", ROWS.inSplits(row -> 0, splits), bounded(0))
                     .run())
         .hasMessageContainingAll("\"Source: rows\" with a parallelism of 24", "makes watermarks");
+  }
+
+  @Test
+  void olderKeysAndResourcesThatThisComputerLacksAreReplacedToo() {
+    Configuration settings =
+        Configuration.fromMap(
+            Map.of(
+                "state.backend", "rocksdb",
+                "state.checkpoints.dir", "no-such-file-system://job/checkpoints",
+                "state.savepoints.dir", "no-such-file-system://job/savepoints",
+                "state.backend.changelog.enabled", "true",
+                "restart-strategy", "fixed-delay",
+                "execution.target", "yarn-per-job"));
+    SlotSharingGroup huge =
+        SlotSharingGroup.newBuilder("default")
+            .setCpuCores(1000)
+            .setTaskHeapMemoryMB(1 << 20)
+            .build();
+
+    Trace trace =
+        program(
+                () ->
+                    execute(
+                        StreamExecutionEnvironment.getExecutionEnvironment(settings)
+                            .registerSlotSharingGroup(huge)))
+            .run();
+
+    assertThat(trace.results()).isEqualTo(SUMS);
+  }
+
+  @Test
+  void aJobOverACollectionAloneFiresOnlyBecauseItsInputEnds() {
+    Trace trace =
+        Program.of(
+                () -> {
+                  StreamExecutionEnvironment env = environment();
+                  sums(env.fromData(SUMS)).print();
+                  env.execute();
+                })
+            .run();
+
+    assertThat(trace.results()).isEqualTo(SUMS);
+    assertThat(trace.firings()).allMatch(Firing::atEndOfInput);
   }
 
   @Test

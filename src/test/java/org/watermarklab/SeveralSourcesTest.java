@@ -167,6 +167,14 @@ class SeveralSourcesTest {
   }
 
   @Test
+  void arrivalsOnDifferentClocksAreRefused() {
+    Replay<Long> epoch = SLOW.arrivingAt(time -> 1_700_000_000_000L + time);
+
+    assertThatThrownBy(() -> Replay.together(FAST, epoch, UNION))
+        .hasMessageContaining("share one clock");
+  }
+
+  @Test
   void aJobThatIgnoresItsReplayIsRefused() {
     assertThatThrownBy(() -> FAST.run((env, stream) -> env.fromData(1, 2)))
         .hasMessageContaining("does not read the replayed records");

@@ -28,7 +28,7 @@ final class Driver {
       int index = schedule.indexOf(position);
       beginAt(schedule.arrivalOf(position), Step.Kind.RECORD);
       readerAt(source.subtaskOf(index)).emit(index);
-      if (source.bounded() && index == source.feed().records().size() - 1) {
+      if (schedule.endsEarly(source) && index == source.feed().records().size() - 1) {
         endBounded(source);
       }
       recorder.endStep();
@@ -49,7 +49,7 @@ final class Driver {
   private void startSources() throws Exception {
     recorder.beginStep(Step.Kind.TIMER, schedule.start());
     for (ReplayedSource source : schedule.sources()) {
-      if (source.bounded() && source.feed().records().isEmpty()) {
+      if (schedule.endsEarly(source) && source.feed().records().isEmpty()) {
         endBounded(source);
       } else if (source.idleWithoutSplits()) {
         for (Place subtask : source.spareSubtasks()) {

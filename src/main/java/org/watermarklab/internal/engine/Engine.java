@@ -154,7 +154,7 @@ public final class Engine {
             .mapToInt(Operator::parallelism)
             .sum();
     long span = Math.subtractExact(schedule.end(), schedule.start());
-    Limits.checkTicks(span, interval, assigners, tasks);
+    Limits.checkTicks(span, interval, assigners, tasks, sources.size());
 
     try (Session session = new Session(id, schedule, topology, loader).open()) {
       notes.forEach(session.recorder::warn);

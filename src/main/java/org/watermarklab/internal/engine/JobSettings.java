@@ -3,6 +3,7 @@ package org.watermarklab.internal.engine;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
@@ -32,8 +33,7 @@ final class JobSettings {
       env.getCheckpointConfig().disableCheckpointing();
       notes.add("NOTE A replay takes no checkpoints: they follow the wall clock.");
     }
-    boolean hadCheckpointFolder =
-        configuration.removeConfig(CheckpointingOptions.CHECKPOINTS_DIRECTORY);
+    boolean hadCheckpointFolder = remove(configuration, CheckpointingOptions.CHECKPOINTS_DIRECTORY);
     if (hadCheckpointFolder
         || RemovedInFlink2.hasStateBackendObject(env)
         || RemovedInFlink2.hasCheckpointStorageObject(env)
@@ -49,7 +49,7 @@ final class JobSettings {
             .equals("none")) {
       notes.add("NOTE A replay does not use the job's restart strategy: a failure ends it.");
     }
-    configuration.removeConfig(CheckpointingOptions.SAVEPOINT_DIRECTORY);
+    remove(configuration, CheckpointingOptions.SAVEPOINT_DIRECTORY);
     // In Flink 1, configure() also removes what the job set through the deprecated setters.
     env.configure(
         new Configuration()
@@ -59,5 +59,14 @@ final class JobSettings {
             .set(RestartStrategyOptions.RESTART_STRATEGY, "none"));
     env.getConfig().setLatencyTrackingInterval(0);
     return notes;
+  }
+
+  /** An option may also be set under its older keys, and Flink removes one key at a time. */
+  private static boolean remove(Configuration configuration, ConfigOption<?> option) {
+    boolean wasSet = false;
+    while (configuration.removeConfig(option)) {
+      wasSet = true;
+    }
+    return wasSet;
   }
 }

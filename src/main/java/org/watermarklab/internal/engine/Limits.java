@@ -15,7 +15,7 @@ final class Limits {
 
   private Limits() {}
 
-  static void checkTicks(long spanMillis, long interval, long assigners, int tasks) {
+  static void checkTicks(long spanMillis, long interval, long assigners, int tasks, int sources) {
     long limit = tasks == 1 ? TICKS_IN_ONE_TASK : TICKS_ACROSS_TASKS;
     if (interval <= 0 || assigners == 0 || spanMillis / interval <= limit / assigners) {
       return;
@@ -27,12 +27,15 @@ final class Limits {
             Locale.ROOT,
             "The arrivals span %s. With a watermark tick every %d ms that is %,d ticks, and the"
                 + " limit for this job is %,d.%nLengthen the interval, as in"
-                + " env.getConfig().setAutoWatermarkInterval(%dL), or look for one wrong arrival.",
+                + " env.getConfig().setAutoWatermarkInterval(%dL), or look for one wrong arrival.%s",
             span.toDays() > 2 ? span.toDays() + " days" : span.toMinutes() + " minutes",
             interval,
             spanMillis / interval,
             limit / assigners,
-            enough));
+            enough,
+            sources == 1
+                ? ""
+                : " The sources share one clock, so use arrivingAt on all of them or on none."));
   }
 
   static void checkTimers(long fired, int records, boolean inputHasEnded) {

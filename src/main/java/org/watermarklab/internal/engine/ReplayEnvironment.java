@@ -14,9 +14,11 @@ import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.runtime.clusterframework.types.ResourceProfile;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamGraphGenerator;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 
@@ -92,6 +94,9 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
     notes.addAll(JobSettings.adapt(this, configuration));
     StreamGraph graph = super.generateStreamGraph(job);
     JobCheck.checkExecutionMode(graph);
+    // Every operator will run in the default group, on whatever this computer has.
+    graph.setSlotSharingGroupResource(
+        Map.of(StreamGraphGenerator.DEFAULT_SLOT_SHARING_GROUP, ResourceProfile.UNKNOWN));
     return graph;
   }
 

@@ -69,9 +69,14 @@ final class Schedule {
     return start;
   }
 
-  /** The time at which the input ends, for all sources that are not bounded. */
+  /** The time at which the input ends. */
   long end() {
     return end;
+  }
+
+  /** Whether a source ends with its last record. If all are bounded, that is the end of input. */
+  boolean endsEarly(ReplayedSource source) {
+    return source.bounded() && !sources.stream().allMatch(ReplayedSource::bounded);
   }
 
   ReplayedSource sourceOf(int position) {
