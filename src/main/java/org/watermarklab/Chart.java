@@ -102,8 +102,9 @@ public final class Chart implements View {
   }
 
   /**
-   * Shows what one operator saw. Without this, a chart shows the job's first window operator, or
-   * else its first keyed one, or else the one that follows the assigner.
+   * Shows what one operator saw. Without this, a chart shows each window, interval join and CEP
+   * operator of the job, or else its first keyed operator, or else the one that follows the
+   * assigner.
    *
    * @param name Flink's name for it; a wrong name is answered with the right ones
    */

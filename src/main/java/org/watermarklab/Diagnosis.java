@@ -4,18 +4,20 @@ import static java.util.stream.Collectors.joining;
 import static org.watermarklab.internal.notebook.Html.escape;
 
 import java.util.List;
+import org.watermarklab.internal.diagnosis.Findings;
 import org.watermarklab.internal.notebook.Html;
 import org.watermarklab.internal.notebook.View;
 import org.watermarklab.trace.Finding;
 
 /** The well-known problems that one run shows, each with its evidence and its usual cure. */
 public final class Diagnosis implements View {
-  private static final String HEALTHY = "Nothing serious was found.";
-
   private final List<Finding> findings;
 
-  Diagnosis(List<Finding> findings) {
-    this.findings = findings;
+  private final String verdict;
+
+  Diagnosis(Findings found) {
+    this.findings = found.all();
+    this.verdict = found.verdict();
   }
 
   /** All that was found, the serious first. A cause is listed, and its symptoms are not. */
@@ -30,7 +32,8 @@ public final class Diagnosis implements View {
 
   @Override
   public String toHtml() {
-    StringBuilder html = new StringBuilder(warnings().isEmpty() ? "<b>" + HEALTHY + "</b>" : "");
+    StringBuilder html =
+        new StringBuilder(warnings().isEmpty() ? "<b>" + escape(verdict) + "</b>" : "");
     for (Finding finding : findings) {
       html.append(
           Html.callout(
@@ -48,6 +51,6 @@ public final class Diagnosis implements View {
   @Override
   public String toString() {
     String all = findings.stream().map(Finding::toString).collect(joining("\n"));
-    return warnings().isEmpty() ? (HEALTHY + "\n" + all).strip() : all;
+    return warnings().isEmpty() ? (verdict + "\n" + all).strip() : all;
   }
 }

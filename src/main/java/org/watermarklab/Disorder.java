@@ -6,23 +6,24 @@ import static org.watermarklab.internal.bound.Report.roughly;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.watermarklab.internal.bound.Delays;
 import org.watermarklab.internal.bound.Plots;
 import org.watermarklab.internal.bound.Report;
+import org.watermarklab.internal.model.Delays;
+import org.watermarklab.internal.model.Outliers;
 import org.watermarklab.internal.notebook.View;
 import org.watermarklab.internal.recording.Values;
+import org.watermarklab.internal.wording.Wording;
 
 /**
  * How far out of order a list of records is. A record's <em>delay</em> is how far its timestamp is
@@ -35,10 +36,12 @@ public final class Disorder implements View {
   private final long[] sorted;
   private final Map<String, Disorder> byKey = new TreeMap<>();
   private final List<Integer> farFuture;
+  private final List<Integer> farPast;
 
-  private Disorder(LongStream delays, List<Integer> farFuture) {
+  private Disorder(LongStream delays, List<Integer> farFuture, List<Integer> farPast) {
     this.sorted = delays.sorted().toArray();
     this.farFuture = farFuture;
+    this.farPast = farPast;
   }
 
   /** Profiles a file's events, all together and by key. */
@@ -58,23 +61,29 @@ public final class Disorder implements View {
       throw new IllegalArgumentException("The list is empty, so it has no disorder to measure.");
     }
     Delays delays = Delays.of(records.stream().mapToLong(timestamp).toArray());
-    Set<Integer> leftOut = new HashSet<>(delays.farFuture());
+    Outliers outliers = delays.outliers();
     LongStream.Builder all = LongStream.builder();
     Map<String, LongStream.Builder> keys = new TreeMap<>();
-    int number = 0;
+    int index = -1;
     for (T record : records) {
-      long delay = delays.millis()[number++];
-      if (!leftOut.contains(number)) {
+      long delay = delays.millis()[++index];
+      if (!outliers.contains(index)) {
         all.add(delay);
         keys.computeIfAbsent(Values.text(key.apply(record)), k -> LongStream.builder()).add(delay);
       }
     }
-    Disorder whole = new Disorder(all.build(), delays.farFuture());
-    keys.forEach((name, own) -> whole.byKey.put(name, new Disorder(own.build(), List.of())));
+    Disorder whole =
+        new Disorder(all.build(), numbers(outliers.future()), numbers(outliers.past()));
+    keys.forEach(
+        (name, own) -> whole.byKey.put(name, new Disorder(own.build(), List.of(), List.of())));
     return whole;
   }
 
-  /** How many records the figures cover: all but those from the {@link #farFuture()}. */
+  private static List<Integer> numbers(BitSet indexes) {
+    return indexes.stream().mapToObj(index -> index + 1).toList();
+  }
+
+  /** How many records the figures cover: all but {@link #farFuture()} and {@link #farPast()}. */
   public int records() {
     return sorted.length;
   }
@@ -110,6 +119,11 @@ public final class Disorder implements View {
     return farFuture;
   }
 
+  /** The same for records that are far older than all the others, such as a timestamp of 0. */
+  public List<Integer> farPast() {
+    return farPast;
+  }
+
   @Override
   public String toHtml() {
     return report(Plots.histogram(sorted)).toHtml();
@@ -125,11 +139,17 @@ public final class Disorder implements View {
     if (!farFuture.isEmpty()) {
       report.warn(
           format(
-              "Far in the future, and left out of these figures: record %s%s. In a job, one such"
+              "Far in the future, and left out of these figures: %s. In a job, one such"
                   + " timestamp takes the watermark with it, and the records after it are late."
                   + " Filter them out before the assigner.",
-              farFuture.get(0),
-              farFuture.size() == 1 ? "" : format(" and %,d more", farFuture.size() - 1)));
+              Wording.records(farFuture)));
+    }
+    if (!farPast.isEmpty()) {
+      report.warn(
+          format(
+              "Far in the past, and left out of these figures: %s. Check whether a time is missing"
+                  + " or was read wrongly.",
+              Wording.records(farPast)));
     }
     report.say(
         format(

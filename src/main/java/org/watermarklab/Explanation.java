@@ -3,33 +3,33 @@ package org.watermarklab;
 import static java.util.stream.Collectors.joining;
 import static org.watermarklab.internal.notebook.Html.escape;
 
-import org.watermarklab.internal.explain.Story;
+import org.watermarklab.internal.explain.Reasons;
 import org.watermarklab.internal.notebook.Html;
 import org.watermarklab.internal.notebook.View;
 
 /** Why Flink did what it did with one record or one window, with this run's numbers. */
 public final class Explanation implements View {
-  private final Story story;
+  private final Reasons reasons;
 
-  Explanation(Story story) {
-    this.story = story;
+  Explanation(Reasons reasons) {
+    this.reasons = reasons;
   }
 
   /** The outcome in one sentence, without the reasons. */
   public String summary() {
-    return story.answer();
+    return reasons.answer();
   }
 
   @Override
   public String toHtml() {
     String items =
-        story.reasons().stream().map(r -> "<li>" + escape(r) + "</li>").collect(joining());
+        reasons.lines().stream().map(r -> "<li>" + escape(r) + "</li>").collect(joining());
     return Html.block(
         "<b>" + escape(summary()) + "</b><ul style=\"margin:4px 0\">" + items + "</ul>");
   }
 
   @Override
   public String toString() {
-    return summary() + story.reasons().stream().map(reason -> "\n- " + reason).collect(joining());
+    return summary() + reasons.lines().stream().map(reason -> "\n- " + reason).collect(joining());
   }
 }

@@ -8,9 +8,9 @@ import java.util.List;
 import org.watermarklab.internal.chart.Picture;
 import org.watermarklab.internal.notebook.View;
 import org.watermarklab.internal.recording.Recording;
-import org.watermarklab.internal.stepper.Frame;
-import org.watermarklab.internal.stepper.Frames;
-import org.watermarklab.internal.stepper.Table;
+import org.watermarklab.internal.stepper.StepRow;
+import org.watermarklab.internal.stepper.StepRows;
+import org.watermarklab.internal.stepper.StepTable;
 
 /**
  * A run one step at a time: the chart so far, Flink's calls to the assigner, the assigner's fields
@@ -18,11 +18,11 @@ import org.watermarklab.internal.stepper.Table;
  */
 public final class Stepper implements View {
   private final Recording recording;
-  private final List<Frame> frames;
+  private final List<StepRow> rows;
 
   Stepper(Recording recording) {
     this.recording = recording;
-    this.frames = Frames.of(recording);
+    this.rows = StepRows.of(recording);
   }
 
   /** Writes one HTML file, which needs no network, and returns its path. */
@@ -43,12 +43,12 @@ public final class Stepper implements View {
 
   @Override
   public String toHtml() {
-    return Table.html(frames, Picture.of(recording));
+    return StepTable.html(rows, Picture.of(recording));
   }
 
   /** The steps as a table in plain text. */
   @Override
   public String toString() {
-    return Table.text(frames);
+    return StepTable.text(rows);
   }
 }

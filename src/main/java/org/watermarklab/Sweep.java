@@ -51,8 +51,9 @@ public final class Sweep implements View {
   /**
    * What one bound did.
    *
-   * @param records how many reached an event-time window
-   * @param lost how many of those came too late for all their windows, side output or not
+   * @param records how many reached an event-time window, an interval join or a CEP pattern
+   * @param lost how many of those were dropped as late, themselves or in a result, side output or
+   *     not
    * @param medianWait on the virtual clock, from the arrival of the first record stamped at or past
    *     a window's end until the watermark fired it; empty if only the end of input fired any
    */
@@ -99,7 +100,7 @@ public final class Sweep implements View {
    * Replays a job once for each bound. With none given, it takes 0 and up to ten round ones, the
    * last of them above the largest delay.
    *
-   * @throws IllegalArgumentException if no record reaches an event-time window
+   * @throws IllegalArgumentException if no record reaches an operator that drops late ones
    */
   public static <T> Sweep of(Replay<T> replay, Job<T> job, Duration... bounds) {
     return run(

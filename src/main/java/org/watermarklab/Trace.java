@@ -6,20 +6,20 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.chart.Picture;
-import org.watermarklab.internal.explain.Findings;
-import org.watermarklab.internal.explain.RecordStory;
-import org.watermarklab.internal.explain.WindowStory;
-import org.watermarklab.internal.explain.Wording;
+import org.watermarklab.internal.diagnosis.Findings;
+import org.watermarklab.internal.explain.RecordReasons;
+import org.watermarklab.internal.explain.WindowReasons;
+import org.watermarklab.internal.model.JobResults;
+import org.watermarklab.internal.model.Losses;
 import org.watermarklab.internal.notebook.Html;
 import org.watermarklab.internal.notebook.View;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Values;
+import org.watermarklab.internal.wording.Wording;
 import org.watermarklab.trace.Drop;
-import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Finding;
 import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Operator;
-import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Step;
 
 /** What Flink did in one replay. As a cell's last expression it shows its chart and warnings. */
@@ -58,7 +58,10 @@ public final class Trace implements View {
             .formatted(sink, sinks.stream().map(Operator::name).toList()));
   }
 
-  /** One entry for each record that came too late for all of its windows at a window operator. */
+  /**
+   * One entry for each record that a window, an interval join or CEP discarded as late, or sent to
+   * its late side output. What the job's own code discards is not listed.
+   */
   public List<Drop> dropped() {
     return recording.drops();
   }
@@ -73,17 +76,7 @@ public final class Trace implements View {
    * sinks or subtasks there, those of the first.
    */
   public List<Long> watermarks() {
-    List<Place> first =
-        recording.topology().places().stream()
-            .filter(place -> place.operator().kind() == Operator.Kind.RESULTS)
-            .limit(1)
-            .toList();
-    return steps().stream()
-        .filter(step -> step.kind() != Step.Kind.END_OF_INPUT)
-        .flatMap(step -> step.facts().stream())
-        .filter(fact -> fact instanceof Fact.Advanced && first.contains(fact.place()))
-        .map(fact -> ((Fact.Advanced) fact).watermark())
-        .toList();
+    return JobResults.watermarks(recording);
   }
 
   /** All that Flink did, step by step, for each operator and subtask. */
@@ -108,7 +101,7 @@ public final class Trace implements View {
 
   /** Why a record was counted, counted late or dropped. Records count from 1, as in the chart. */
   public Explanation explainRecord(int number) {
-    return new Explanation(RecordStory.of(recording, number));
+    return new Explanation(RecordReasons.of(recording, number));
   }
 
   /**
@@ -119,12 +112,12 @@ public final class Trace implements View {
    * @throws IllegalArgumentException if the key had no window there
    */
   public Explanation explainWindow(Object key, long timestamp) {
-    return new Explanation(WindowStory.of(recording, Values.text(key), timestamp));
+    return new Explanation(WindowReasons.of(recording, Values.text(key), timestamp));
   }
 
   /** The same, where only one key has a window at that time, or the stream has no keys. */
   public Explanation explainWindow(long timestamp) {
-    return new Explanation(WindowStory.of(recording, null, timestamp));
+    return new Explanation(WindowReasons.of(recording, null, timestamp));
   }
 
   /** Looks for the well-known problems with event time. */
@@ -132,16 +125,24 @@ public final class Trace implements View {
     return new Diagnosis(Findings.of(recording));
   }
 
-  /** The failure if there was one, the chart, and a line for each serious finding. */
+  /**
+   * The failure if there was one, the chart, the serious findings, and what the lab could not see.
+   */
   @Override
   public String toHtml() {
     StringBuilder html = new StringBuilder();
     failure().ifPresent(message -> html.append(Html.callout(true, Html.escape(message))));
     html.append(Picture.of(recording).toHtml());
-    for (Finding warning : diagnose().warnings()) {
-      if (warning.kind() != Finding.Kind.JOB_FAILED) {
-        String line = "<b>Warning:</b> %s <code>diagnose()</code> says more.";
-        html.append(Html.callout(true, line.formatted(Html.escape(warning.summary()))));
+    for (Finding finding : diagnose().findings()) {
+      boolean shown =
+          finding.serious()
+              ? finding.kind() != Finding.Kind.JOB_FAILED
+              : finding.kind() == Finding.Kind.UNWATCHED_LATE_RECORDS;
+      if (shown) {
+        String line =
+            "<b>%s:</b> %s <code>diagnose()</code> says more."
+                .formatted(finding.serious() ? "Warning" : "Note", Html.escape(finding.summary()));
+        html.append(Html.callout(finding.serious(), line));
       }
     }
     return Html.block(html.toString());
@@ -168,15 +169,28 @@ public final class Trace implements View {
     Wording words = new Wording(recording);
     List<String> lines = new ArrayList<>();
     lines.add(
-        "%s, %s, %s dropped"
+        "%s, %s, %s dropped%s"
             .formatted(
                 Wording.count(recording.inputs().size(), "record"),
                 Wording.count(firings().size(), "firing"),
-                dropped().size()));
+                dropped().size(),
+                otherLosses(words)));
     addFirst(lines, firings(), words::firing);
     addFirst(lines, dropped(), words::drop);
     failure().ifPresent(lines::add);
     return String.join("\n", lines);
+  }
+
+  /** What the number of drops does not cover, so that "0 dropped" is never a false all-clear. */
+  private String otherLosses(Wording words) {
+    Losses losses = Losses.of(recording);
+    return (losses.partlyMissedRecords() == 0
+            ? ""
+            : ", " + losses.partlyMissedRecords() + " missed some windows")
+        + (losses.unreportedRecords() == 0
+            ? ""
+            : ", " + losses.unreportedRecords() + " never reported by a firing")
+        + (losses.unwatchedLate().isEmpty() ? "" : "; " + words.unwatched(losses.unwatchedLate()));
   }
 
   private static <T> void addFirst(List<String> lines, List<T> items, Function<T, String> line) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -146,9 +147,9 @@ class ChartTest {
   void anOverflowedWatermarkIsNamedAtTheTopEdge() {
     Picture picture = Cases.named("pitfall-overflow").run().chart().picture();
 
-    assertThat(tickY(picture, "overflowed")).isLessThan(picture.plotArea().getY() + 20);
+    assertThat(tickY(picture, "near the maximum")).isLessThan(picture.plotArea().getY() + 20);
     assertThat(tickY(picture, "0 s") - tickY(picture, "60 s")).isGreaterThan(100);
-    assertThat(texts(picture)).contains("Long.MAX_VALUE - 59999 (overflowed)", "offered -59 s");
+    assertThat(texts(picture)).contains("Long.MAX_VALUE - 59999", "offered -59 s");
   }
 
   @Test
@@ -222,6 +223,9 @@ class ChartTest {
     Recording shapeless =
         new Recording(
             Topology.NONE,
+            Set.of(),
+            Set.of(),
+            Map.of(),
             List.of(),
             List.of(),
             List.of(),
@@ -290,7 +294,8 @@ class ChartTest {
         .filteredOn(text -> text.startsWith("#"))
         .containsExactly("#1: 61 s", "#4: 130 s");
     assertThat(chart.between(2000, 4500).toString()).contains("3 records: 3 on time.", "1 firing:");
-    assertThat(named.toString()).contains("the first of 2 window operators");
+    assertThat(named.toString())
+        .containsSubsequence("at TumblingEventTimeWindows: ", "at overall: 3 records");
     assertThat(named.onlyOperator("overall").toString())
         .contains("at overall: 3 records", "[0 s, 10 s) fires at 6.2 s");
   }
@@ -389,6 +394,9 @@ class ChartTest {
         Picture.of(
             new Recording(
                 topology,
+                Set.of(),
+                Set.of(),
+                Map.of(),
                 List.of(),
                 steps,
                 List.of(),

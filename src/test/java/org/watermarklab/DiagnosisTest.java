@@ -198,7 +198,7 @@ class DiagnosisTest {
   @Test
   void lateRecordsAndTheLastWindowAreOnlyNotes() {
     assertThat(Cases.named("published-minute-sums").run().diagnose().toString())
-        .startsWith("Nothing serious was found.")
+        .startsWith("No well-known mistake was found, but 2 of 13 records came too late.")
         .contains("Note: 3 records came at or behind the watermark: 1 still counted, 2 dropped.")
         .contains("Note: 1 window fired only because the input ended.");
   }

@@ -122,7 +122,7 @@ class ExplanationTest {
   void aPunctuatedWatermarkComesFromTheRecordThatItFollowed() {
     Trace trace = Cases.named("published-streaming-systems").run();
     assertThat(trace.explainWindow(0).toString())
-        .contains("Record 3, with the timestamp 120 s, raised", "straight after it");
+        .contains("The assigner sent the watermark 120 s straight after record 3.");
     assertThat(trace.explainRecord(3).toString()).contains("It got as far as \"Filter\"");
   }
 

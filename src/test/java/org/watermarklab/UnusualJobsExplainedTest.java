@@ -135,7 +135,7 @@ class UnusualJobsExplainedTest {
     assertThat(counting.explainWindow("a", 6000).toString())
         .contains("Its trigger, CountTrigger, decides")
         .doesNotContain("due");
-    assertThat(counting.diagnose().findings()).isEmpty();
+    assertThat(warnings(counting)).containsExactly(Kind.UNREPORTED_RECORDS);
     assertThat(warnings(timingOut)).isEmpty();
   }
 
@@ -161,8 +161,9 @@ class UnusualJobsExplainedTest {
                       .process(new Left());
                 });
 
-    assertThat(trace.explainRecord(1).toString()).contains("as far as \"Interval Join\"");
-    assertThat(trace.explainRecord(3).toString()).contains("may discard a late record");
+    assertThat(trace.explainRecord(1).toString())
+        .contains("accepted by the interval join, but matched nothing");
+    assertThat(trace.explainRecord(3).toString()).startsWith("Record 3 was dropped.");
   }
 
   private static final class Left extends ProcessJoinFunction<Row, Row, Row> {

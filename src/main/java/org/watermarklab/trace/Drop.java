@@ -1,12 +1,14 @@
 package org.watermarklab.trace;
 
 /**
- * A record came too late for all of its windows.
+ * An operator of Flink's own discarded a record as late, or sent it to its late side output. A
+ * window does so if all the record's windows have closed, CEP if the record is at or behind the
+ * watermark, and an interval join if it is behind.
  *
  * @param record its number, from 1; 0 for the output of an earlier window or timer
- * @param value the record as it reached the window operator
+ * @param value the record as it reached the operator
  * @param watermark the watermark that it met there
- * @param sideOutput whether {@code sideOutputLateData} caught it
+ * @param sideOutput whether a late side output caught it
  */
 public record Drop(
     Place place,

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@code record} is the number, from 1, of the replayed record that an element is or was made
  * from. It is 0 for what a window or a timer emitted.
+ *
+ * <p>Later versions may add kinds of fact, so do not treat the list as complete.
  */
 public sealed interface Fact
     permits Fact.Called,
@@ -16,12 +18,19 @@ public sealed interface Fact
         Fact.Offered,
         Fact.Advanced,
         Fact.Idle,
+        Fact.Incoming,
         Fact.Received,
         Fact.Joined,
         Fact.Missed,
         Fact.Merged,
+        Fact.Evicted,
+        Fact.Purged,
         Fact.Cleared,
+        Fact.TimerSet,
+        Fact.TimerDeleted,
         Fact.TimerFired,
+        Fact.Matched,
+        Fact.Produced,
         Fact.Emitted,
         Firing,
         Drop {
@@ -52,11 +61,23 @@ public sealed interface Fact
   /** The assigner offered a watermark. Flink forwards only one that is higher than the last. */
   record Offered(Place place, long watermark, boolean forwarded) implements Fact {}
 
-  /** The watermark of this place rose. It starts at {@code Long.MIN_VALUE}. */
+  /**
+   * This place got a new watermark. It starts at {@code Long.MIN_VALUE}, and Flink's own operators
+   * only raise it.
+   */
   record Advanced(Place place, long watermark) implements Fact {}
 
   /** This place was marked idle, or active again. */
   record Idle(Place place, boolean idle) implements Fact {}
+
+  /**
+   * Says more about the next element that this place receives or stamps. It is left out for a
+   * replayed record on the first input.
+   *
+   * @param input 2 for the second input of an operator that has two, and otherwise 1
+   * @param producer the place whose latest firing, timer or match emitted the element, if any did
+   */
+  record Incoming(Place place, int input, @Nullable Place producer) implements Fact {}
 
   /**
    * An element reached an operator other than an assigner.
@@ -76,11 +97,36 @@ public sealed interface Fact
   /** The element just received made the windows {@code from} grow or merge {@code into} one. */
   record Merged(Place place, List<Window> from, Window into) implements Fact {}
 
+  /** A window's evictor removed an element from it. */
+  record Evicted(Place place, int record, long timestamp, Window window) implements Fact {}
+
+  /** A window's trigger emptied it. The window stays open. */
+  record Purged(Place place, Window window) implements Fact {}
+
   /** A window's time was up, allowed lateness included, and Flink deleted its state. */
   record Cleared(Place place, Window window) implements Fact {}
 
+  /** The job's own code set a timer, for the element or the timer that it was processing. */
+  record TimerSet(Place place, String key, long timestamp, boolean eventTime) implements Fact {}
+
+  /** The job's own code deleted a timer. */
+  record TimerDeleted(Place place, String key, long timestamp, boolean eventTime) implements Fact {}
+
   /** A timer fired in an operator other than a window. */
   record TimerFired(Place place, String key, long timestamp, boolean eventTime) implements Fact {}
+
+  /**
+   * An interval join found a pair, or a CEP pattern matched.
+   *
+   * @param records the left and the right record, or those of the pattern in its order; 0 for an
+   *     element whose record is not known
+   * @param timedOut whether this is only the start of a pattern, whose time ran out
+   */
+  record Matched(Place place, String key, List<Integer> records, boolean timedOut)
+      implements Fact {}
+
+  /** The latest timer or match of this place emitted a value to the next operator. */
+  record Produced(Place place, @Nullable Object value, long timestamp) implements Fact {}
 
   /**
    * A value left the job: on the stream that it returned, or on a side output.

@@ -6,7 +6,7 @@ package org.watermarklab.trace;
  * @param serious whether the job is probably broken; otherwise this is only worth knowing
  * @param summary one line
  * @param evidence what in this run shows it
- * @param cure what usually mends it
+ * @param cure what usually fixes it
  */
 public record Finding(Kind kind, boolean serious, String summary, String evidence, String cure) {
   /** The problems that a diagnosis recognises. Later versions may add more. */
@@ -52,7 +52,23 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     /** Records arrived at or behind the watermark, and were counted or dropped. */
     LATE_RECORDS,
     /** Day windows start at midnight UTC. */
-    TIME_ZONE
+    TIME_ZONE,
+    /** An element that a processing-time timer emitted has no timestamp, and needs one. */
+    TIMER_OUTPUT_WITHOUT_TIMESTAMP,
+    /** Every record has the same timestamp, so event time does not advance. */
+    CONSTANT_TIMESTAMPS,
+    /** The watermark stays behind the timestamps by far more than the records span. */
+    BOUND_TOO_LARGE,
+    /** An input sends {@code Long.MAX_VALUE}, which ends event time once the others are idle. */
+    MAX_WATERMARK,
+    /** A timestamp is far older than all the others. */
+    FAR_PAST,
+    /** Records joined a window, and no firing reported them. */
+    UNREPORTED_RECORDS,
+    /** Records joined some of their windows, and were too late for the others. */
+    MISSED_WINDOWS,
+    /** Late records went into code that the lab cannot see into. */
+    UNWATCHED_LATE_RECORDS
   }
 
   @Override

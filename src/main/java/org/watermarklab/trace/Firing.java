@@ -5,7 +5,8 @@ import java.util.List;
 /**
  * A window's trigger fired while the window held records.
  *
- * @param records the numbers of the records that had joined it, any that an evictor removed too
+ * @param records the numbers of the records that the window function got; 0 for each result of an
+ *     earlier window or timer
  * @param results what the window function emitted
  * @param ordinal 1 for the window's first firing, 2 for its second
  * @param watermark the window operator's watermark then

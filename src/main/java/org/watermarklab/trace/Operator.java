@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Operator(
     String name, Kind kind, int parallelism, long allowedLateness, @Nullable String customTrigger) {
-  /** The part that an operator plays in event time. */
+  /** The part that an operator plays in event time. Later versions may add more. */
   public enum Kind {
     /** The source, when it makes no watermarks. */
     SOURCE,
@@ -22,6 +22,9 @@ public record Operator(
     OTHER_WINDOW,
     /** The sink that collects the stream which the job returned. */
     RESULTS,
-    OTHER
+    OTHER,
+    INTERVAL_JOIN,
+    /** A CEP pattern in event time. */
+    CEP
   }
 }

@@ -5,23 +5,32 @@ import static org.watermarklab.internal.bound.Report.roughly;
 import static org.watermarklab.internal.recording.TimeFormat.duration;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.wording.Wording;
 
 /**
  * The bound that a search found, and how to put it in a job.
  *
  * @param below the replay with one millisecond less; null if the bound is 0
+ * @param recordType the type that the assigner gets; null if it has no one simple name
  */
 public record Advice(
-    String percent, Trial trial, @Nullable Trial below, String recordType, List<String> warnings) {
+    String percent,
+    Trial trial,
+    @Nullable Trial below,
+    @Nullable String recordType,
+    List<String> warnings) {
 
   /** Goes by the watermarks that Flink was offered, whichever assigner made them. */
   public Optional<String> strategy() {
     String line = "WatermarkStrategy.<%s>forBoundedOutOfOrderness(Duration.ofMillis(%dL))";
     return trial.lag() < 0
         ? Optional.empty()
-        : Optional.of(format(line, recordType, Math.max(0, trial.lag() - 1)));
+        : Optional.of(
+            format(
+                line, Objects.requireNonNullElse(recordType, "T"), Math.max(0, trial.lag() - 1)));
   }
 
   public Report report() {
@@ -36,10 +45,11 @@ public record Advice(
             trial.records(),
             below == null ? "" : format(", and 1 ms less loses %,d", below.lost()),
             trial.fired() == 0 ? "" : " The median wait is " + roughly(trial.medianWait()) + "."));
+    warnOfOtherLosses(report);
     if (trial.fired() < trial.firedAtEnd()) {
       report.warn(
           format(
-              "Only %,d of %,d windows fired before the input ended. These records span too short a"
+              "Only %,d of %,d results fired before the input ended. These records span too short a"
                   + " time to test such a bound, or an input holds the watermark back.",
               trial.fired(), trial.fired() + trial.firedAtEnd()));
     }
@@ -61,8 +71,30 @@ public record Advice(
                   : "gives the same watermarks"));
     }
     return report.footnote(
-        (recordType.equals("T") ? "T is the type of the stream. " : "")
+        (recordType == null ? "T is the type of the stream. " : "")
             + "Go on with withTimestampAssigner(...), and keep the job's idleness and watermark"
             + " interval. The search assumes that a larger bound never loses more.");
+  }
+
+  /** The search counts drops only, so the answer says what else is missing with this bound. */
+  private void warnOfOtherLosses(Report report) {
+    if (trial.partlyLost() > 0) {
+      report.warn(
+          format(
+              "With this bound, %s still missed some windows. They count as kept, but those windows' results are incomplete.",
+              Wording.count(trial.partlyLost(), "record")));
+    }
+    if (trial.unreported() > 0) {
+      report.warn(
+          format(
+              "With this bound, windows were cleared with %s that no firing had reported. Check the trigger.",
+              Wording.count(trial.unreported(), "record")));
+    }
+    if (trial.unwatchedLate() > 0) {
+      report.warn(
+          format(
+              "With this bound, %s went into code that the lab cannot see into. What that code discards is not counted.",
+              Wording.count(trial.unwatchedLate(), "late record")));
+    }
   }
 }

@@ -1,24 +1,36 @@
 package org.watermarklab.internal.bound;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.model.Delays;
+import org.watermarklab.internal.model.Element;
+import org.watermarklab.internal.model.Losses;
+import org.watermarklab.internal.model.Match;
+import org.watermarklab.internal.model.OpenWindow;
+import org.watermarklab.internal.model.RunListener;
+import org.watermarklab.internal.model.Visit;
+import org.watermarklab.internal.model.Walk;
+import org.watermarklab.internal.model.WindowFiring;
 import org.watermarklab.internal.recording.Recording;
-import org.watermarklab.trace.Drop;
-import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Operator;
-import org.watermarklab.trace.Step;
+import org.watermarklab.trace.Place;
 
 /**
  * The figures of one replay, kept in place of its trace.
  *
- * @param records how many reached an event-time window
+ * @param records how many reached an operator that drops late records
+ * @param lost those that such an operator dropped, or whose result it dropped
  * @param partlyLost those that missed a closed window, but joined another
- * @param fired the windows that a watermark fired before the input ended
- * @param firedAtEnd the windows that only the end of input fired
- * @param medianWait of the windows that fired; -1 if none did
+ * @param unreported those that a window held when it was cleared, and no firing had reported
+ * @param unwatchedLate the late elements that went into code that the lab cannot see into
+ * @param fired the windows and CEP matches that a watermark fired before the input ended
+ * @param firedAtEnd those that only the end of input fired
+ * @param medianWait of those that fired; -1 if none did
  * @param lag how far every generator kept its watermark behind its highest timestamp, at each tick
  *     and only then; -1 if there is no such distance
  * @param watermarks a hash of all that were offered
@@ -28,6 +40,8 @@ public record Trial(
     int records,
     int lost,
     int partlyLost,
+    int unreported,
+    int unwatchedLate,
     int fired,
     int firedAtEnd,
     long medianWait,
@@ -36,62 +50,24 @@ public record Trial(
     long watermarks) {
 
   static Trial of(long bound, Recording recording) {
-    BitSet reached = new BitSet();
-    BitSet missed = new BitSet();
-    BitSet lost = new BitSet();
-    long[] highest = new long[recording.topology().places().size()];
-    Arrays.fill(highest, Long.MIN_VALUE);
-    long newest = Long.MIN_VALUE;
-    LongStream.Builder highs = LongStream.builder();
-    LongStream.Builder arrivalsOfHighs = LongStream.builder();
-    LongSummaryStatistics lags = new LongSummaryStatistics();
-    long hash = 0;
-    for (Step step : recording.steps()) {
-      for (Fact fact : step.facts()) {
-        int place = fact.place().id();
-        if (fact instanceof Fact.Stamped stamped) {
-          highest[place] = Math.max(highest[place], stamped.timestamp());
-          if (stamped.timestamp() > newest) {
-            newest = stamped.timestamp();
-            highs.add(newest);
-            arrivalsOfHighs.add(step.time());
-          }
-        } else if (fact instanceof Fact.Offered offer && step.kind() != Step.Kind.END_OF_INPUT) {
-          hash = 31 * hash + offer.watermark();
-          // What a generator offers before its first record does not matter, if it is this low.
-          if (highest[place] != Long.MIN_VALUE || offer.watermark() > 0) {
-            lags.accept(step.kind() == Step.Kind.TICK ? highest[place] - offer.watermark() : -1);
-          }
-        } else if (fact instanceof Fact.Received received && atWindow(fact)) {
-          reached.set(received.record());
-        } else if (fact instanceof Fact.Missed miss) {
-          missed.set(miss.record());
-        } else if (fact instanceof Drop drop) {
-          lost.set(drop.record());
-        }
-      }
-    }
-    missed.andNot(lost);
-    var firings = recording.firings().stream().filter(Trial::closesItsWindow).toList();
-    long[] times = highs.build().toArray();
-    long[] arrivals = arrivalsOfHighs.build().toArray();
-    long[] waits =
-        firings.stream()
-            .filter(firing -> !firing.atEndOfInput())
-            .mapToLong(firing -> waited(firing, times, arrivals))
-            .sorted()
-            .toArray();
+    Walk walk = new Walk(recording);
+    Losses losses = new Losses();
+    Measurements seen = new Measurements(walk, recording);
+    walk.run(losses, seen);
+    long[] waits = seen.waits.build().sorted().toArray();
     return new Trial(
         bound,
-        count(reached),
-        count(lost),
-        count(missed),
+        losses.judgedRecords(),
+        losses.droppedRecords(),
+        losses.partlyMissedRecords(),
+        losses.unreportedRecords(),
+        losses.unwatchedLate().stream().mapToInt(Losses.UnwatchedLate::count).sum(),
         waits.length,
-        firings.size() - waits.length,
+        seen.firedAtEnd,
         waits.length == 0 ? -1 : Delays.percentile(waits, 50),
         waits.length == 0 ? -1 : Delays.percentile(waits, 100),
-        lags.getMin() == lags.getMax() ? Math.max(-1, lags.getMin()) : -1,
-        hash);
+        seen.lags.getMin() == seen.lags.getMax() ? Math.max(-1, seen.lags.getMin()) : -1,
+        seen.hash);
   }
 
   /** Rounded down, so that only a replay which loses nothing reads as 100. */
@@ -99,35 +75,76 @@ public record Trial(
     return Report.format("%.2f %%", Math.floorDiv(10_000L * (records - lost), records) / 100.0);
   }
 
-  /** The disorder of the timestamps that the job itself gave the records. */
-  static Delays delays(Recording recording) {
-    return Delays.of(
-        recording.steps().stream()
-            .flatMap(step -> step.facts().stream())
-            .filter(Fact.Stamped.class::isInstance)
-            .mapToLong(fact -> ((Fact.Stamped) fact).timestamp())
-            .toArray());
-  }
+  /**
+   * Measures how long results waited, and how the generators' watermarks followed the timestamps.
+   */
+  private static final class Measurements implements RunListener {
+    final LongStream.Builder waits = LongStream.builder();
+    final LongSummaryStatistics lags = new LongSummaryStatistics();
+    int firedAtEnd;
+    long hash;
 
-  /** From arrival to arrival, so that it holds where event time is on quite another clock. */
-  private static long waited(Firing firing, long[] highs, long[] arrivals) {
-    int found = Arrays.binarySearch(highs, firing.window().end());
-    int first = found < 0 ? -found - 1 : found;
-    return first == highs.length ? 0 : Math.max(0, firing.time() - arrivals[first]);
-  }
+    private final Walk walk;
+    private @Nullable Match lastMatch;
+    private final long[] highestByPlace;
 
-  private static boolean closesItsWindow(Firing firing) {
-    return atWindow(firing)
-        && firing.cause() == Firing.Cause.WATERMARK
-        && firing.watermark() >= firing.window().end() - 1;
-  }
+    /** Each timestamp that was the highest so far, and when it arrived. */
+    private final TreeMap<Long, Long> arrivalsOfHighest = new TreeMap<>();
 
-  private static boolean atWindow(Fact fact) {
-    return fact.place().operator().kind() == Operator.Kind.EVENT_TIME_WINDOW;
-  }
+    Measurements(Walk walk, Recording recording) {
+      this.walk = walk;
+      this.highestByPlace = new long[recording.topology().places().size()];
+      Arrays.fill(highestByPlace, Long.MIN_VALUE);
+    }
 
-  /** Number 0 is no replayed record, but the output of a window or a timer. */
-  private static int count(BitSet records) {
-    return records.cardinality() - (records.get(0) ? 1 : 0);
+    @Override
+    public void stamped(Place generator, Element element, long watermark) {
+      long timestamp = element.timestamp();
+      highestByPlace[generator.id()] = Math.max(highestByPlace[generator.id()], timestamp);
+      if (arrivalsOfHighest.isEmpty() || timestamp > arrivalsOfHighest.lastKey()) {
+        arrivalsOfHighest.put(timestamp, walk.moment().time());
+      }
+    }
+
+    @Override
+    public void offered(Place generator, long watermark, boolean forwarded) {
+      if (walk.moment().isEndOfInput()) {
+        return;
+      }
+      hash = 31 * hash + watermark;
+      long highest = highestByPlace[generator.id()];
+      // What a generator offers before its first record does not matter, if it is this low.
+      if (highest != Long.MIN_VALUE || watermark > 0) {
+        lags.accept(walk.moment().isTick() ? highest - watermark : -1);
+      }
+    }
+
+    @Override
+    public void fired(OpenWindow window, WindowFiring firing) {
+      if (firing.isDue() && firing.firing().cause() == Firing.Cause.WATERMARK) {
+        resultFor(window.window().end());
+      }
+    }
+
+    /** CEP reports a match only when the watermark reaches its last record. */
+    @Override
+    public void visited(Visit visit) {
+      if (visit.element().producer() instanceof Match match
+          && match.place().operator().kind() == Operator.Kind.CEP
+          && !match.equals(lastMatch)) {
+        lastMatch = match;
+        resultFor(visit.timestamp());
+      }
+    }
+
+    /** From arrival to arrival, so that it holds where event time is on quite another clock. */
+    private void resultFor(long timestamp) {
+      if (walk.moment().isEndOfInput()) {
+        firedAtEnd++;
+        return;
+      }
+      Map.Entry<Long, Long> first = arrivalsOfHighest.ceilingEntry(timestamp);
+      waits.add(first == null ? 0 : walk.moment().time() - first.getValue());
+    }
   }
 }

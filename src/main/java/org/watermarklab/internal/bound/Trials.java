@@ -6,14 +6,23 @@ import static org.watermarklab.internal.recording.TimeFormat.duration;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.model.Delays;
+import org.watermarklab.internal.model.Outliers;
+import org.watermarklab.internal.model.StampLog;
+import org.watermarklab.internal.model.Survey;
 import org.watermarklab.internal.notebook.Kernel;
+import org.watermarklab.internal.recording.GeneratorType;
 import org.watermarklab.internal.recording.Recording;
-import org.watermarklab.trace.Operator;
+import org.watermarklab.internal.wording.Wording;
 
 /** One job's replays with different bounds, and the search among them. */
 public final class Trials {
@@ -26,10 +35,13 @@ public final class Trials {
       "The watermarks were the same with every bound. Does the job pass its bound to the assigner,"
           + " and is the watermark interval above 0?";
 
+  /** A bound above this could overflow when a generator subtracts it. */
+  private static final long LONGEST_SPAN = Long.MAX_VALUE / 8;
+
   private final Replayer replayer;
   private final List<Trial> swept = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
-  private String recordType = "T";
+  private @Nullable String recordType;
   private long largestDelay;
   private long span;
 
@@ -99,6 +111,7 @@ public final class Trials {
     Report report = new Report();
     warningsOn(swept).forEach(report::warn);
     report.image(withChart ? Plots.curve(swept) : "");
+    boolean hasWaits = swept.stream().anyMatch(trial -> trial.fired() + trial.firedAtEnd() > 0);
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         List.of(
@@ -107,8 +120,10 @@ public final class Trials {
             "Kept",
             "Median wait",
             "Longest wait",
-            "Windows fired",
-            "Missed some windows"));
+            "Fired",
+            "Missed some windows",
+            "Never reported",
+            "Late in your own code"));
     for (Trial trial : swept) {
       rows.add(
           List.of(
@@ -118,18 +133,41 @@ public final class Trials {
               roughly(trial.medianWait()),
               roughly(trial.longestWait()),
               format("%,d of %,d", trial.fired(), trial.fired() + trial.firedAtEnd()),
-              format("%,d", trial.partlyLost())));
+              format("%,d", trial.partlyLost()),
+              format("%,d", trial.unreported()),
+              format("%,d", trial.unwatchedLate())));
     }
-    int columns = swept.stream().anyMatch(trial -> trial.partlyLost() > 0) ? 7 : 6;
+    List<Boolean> shown =
+        List.of(
+            true,
+            true,
+            true,
+            hasWaits,
+            hasWaits,
+            hasWaits,
+            swept.stream().anyMatch(trial -> trial.partlyLost() > 0),
+            swept.stream().anyMatch(trial -> trial.unreported() > 0),
+            swept.stream().anyMatch(trial -> trial.unwatchedLate() > 0));
     return report
-        .table(rows.stream().map(row -> row.subList(0, columns)).toList())
+        .table(
+            rows.stream()
+                .map(
+                    row ->
+                        IntStream.range(0, row.size())
+                            .filter(shown::get)
+                            .mapToObj(row::get)
+                            .toList())
+                .toList())
         .footnote(
             format(
-                "Lost: too late for all its windows, of the %,d records that reached one. Wait: on"
-                    + " the virtual clock, from the first record stamped at or past a window's end"
-                    + " until the watermark fires that window. Those that only the end of input"
-                    + " fired do not count as fired.",
-                swept.get(0).records()));
+                    "Lost: Flink dropped the record as late, or dropped a result made from it. %,d"
+                        + " records reached an operator that can do so.",
+                    swept.get(0).records())
+                + (hasWaits
+                    ? " Wait: on the virtual clock, from the first record stamped at or past the end of a"
+                        + " window or a CEP match, until the watermark fires it. Those that only the"
+                        + " end of input fired do not count as fired."
+                    : ""));
   }
 
   private Trial trial(long bound) {
@@ -141,28 +179,59 @@ public final class Trials {
     Trial trial = Trial.of(bound, recording);
     if (trial.records() == 0) {
       throw new IllegalArgumentException(
-          "No record reaches an event-time window in this job. A sweep counts what such windows"
-              + " drop, not what a join or your own function does. Disorder.of(...) needs no window.");
+          "No record reaches an event-time window, an interval join or a CEP pattern in this job. A"
+              + " sweep counts what those drop, not what your own code does. Disorder.of(...) needs no job.");
     }
-    Delays delays = Trial.delays(recording);
-    largestDelay = Arrays.stream(delays.millis()).max().orElse(0);
-    span = delays.span();
-    if (!delays.farFuture().isEmpty()) {
+    Survey survey = Survey.of(recording);
+    survey.stampsByAssigner().values().forEach(this::measureDisorder);
+    LongSummaryStatistics ends =
+        survey.stampsByAssigner().values().stream()
+            .flatMapToLong(stamps -> LongStream.of(stamps.lowest(), stamps.highest()))
+            .summaryStatistics();
+    span =
+        ends.getCount() == 0
+            ? 0
+            : (long) Math.min((double) LONGEST_SPAN, (double) ends.getMax() - ends.getMin());
+    if (survey.arrivalsHideDisorder()) {
       warnings.add(
-          "A timestamp far in the future takes the watermark with it, and no sensible bound makes"
-              + " up for that. Disorder.of(...) finds it. Filter it out before the assigner.");
+          "Many records arrive together with the newer records that overtook them, with no watermark"
+              + " tick between. Such arrivals hide the loss, so a live job may need a much larger"
+              + " bound. If the arrival times were rounded, use exact ones, or"
+              + " EventFile.inFileOrder(). Disorder.of(...) gives the delays without arrivals.");
     }
-    Class<?> type = recording.input(1).value().getClass();
-    boolean reachesTheAssigner =
-        recording.topology().operators().stream()
-            .takeWhile(operator -> operator.kind() != Operator.Kind.ASSIGNER)
-            .allMatch(o -> o.kind() == Operator.Kind.SOURCE || o.name().startsWith("Filter"));
-    if (reachesTheAssigner
-        && type.getTypeParameters().length == 0
-        && recording.inputs().stream().allMatch(input -> input.value().getClass() == type)) {
-      recordType = type.getSimpleName();
+    List<GeneratorType> types =
+        survey.timekeepers().stream()
+            .filter(history -> history.stamps().size() > 0)
+            .map(history -> recording.generatorType(history.place()))
+            .toList();
+    if (types.stream().map(GeneratorType::recordType).distinct().count() == 1) {
+      recordType = types.get(0).recordType();
     }
     return trial;
+  }
+
+  private void measureDisorder(StampLog stamps) {
+    Delays delays = stamps.delays();
+    largestDelay = Math.max(largestDelay, delays.largest());
+    Outliers outliers = delays.outliers();
+    if (!outliers.future().isEmpty()) {
+      warnings.add(
+          format(
+              "A timestamp far in the future takes the watermark with it, and no useful bound helps: %s. Filter"
+                  + " such records out before the assigner.",
+              recordsAt(outliers.future(), stamps)));
+    }
+    if (!outliers.past().isEmpty()) {
+      warnings.add(
+          format(
+              "A timestamp far in the past is lost with every useful bound: %s. Check whether a time is"
+                  + " missing or was read wrongly.",
+              recordsAt(outliers.past(), stamps)));
+    }
+  }
+
+  private static String recordsAt(BitSet indexes, StampLog stamps) {
+    return Wording.records(indexes.stream().mapToObj(stamps::record).toList());
   }
 
   private List<String> warningsOn(Collection<Trial> trials) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.watermarklab.internal.chart.Scene.Dot;
-import org.watermarklab.internal.chart.Scene.Shot;
+import org.watermarklab.internal.chart.Scene.FiringMark;
 import org.watermarklab.internal.chart.Scene.Track;
 import org.watermarklab.internal.recording.TimeFormat;
 
@@ -32,9 +32,9 @@ record AltText(Scene scene, TimeFormat times) {
     }
     if (scene.tooManyWindows) {
       sentences.add("The windows are too many to draw");
-    } else if (!scene.shots.isEmpty()) {
+    } else if (!scene.firings.isEmpty()) {
       sentences.add(
-          count(scene.shots.size(), "firing") + ": " + list(scene.shots, this::firing, "; "));
+          count(scene.firings.size(), "firing") + ": " + list(scene.firings, this::firing, "; "));
     }
     long stuck = scene.bands.stream().filter(Scene.Band::isStuck).count();
     if (stuck > 0) {
@@ -47,7 +47,12 @@ record AltText(Scene scene, TimeFormat times) {
                     "Marked \""
                         + symbol.meaning
                         + "\": "
-                        + list(marks, mark -> when(mark.time()), ", ")));
+                        + list(
+                            marks,
+                            mark ->
+                                (mark.record() > 0 ? Captions.name(mark) + " " : "")
+                                    + when(mark.time()),
+                            ", ")));
     if (scene.recording.failure() != null && scene.showsEnd()) {
       sentences.add("The job fails " + when(scene.recording.end()));
     }
@@ -71,16 +76,16 @@ record AltText(Scene scene, TimeFormat times) {
             .orElse("");
   }
 
-  private String firing(Shot shot) {
-    String key = Words.cut(shot.firing().window().key(), 60);
+  private String firing(FiringMark mark) {
+    String key = Words.cut(mark.firing().window().key(), 60);
     String window =
-        scene.eventTimeWindows ? Captions.window(shot.firing(), times.eventTimes()) : "window";
+        scene.eventTimeWindows ? Captions.window(mark.firing(), times.eventTimes()) : "window";
     return (key + " " + window).strip()
         + " "
-        + shot.symbol().meaning
-        + (shot.time() == Scene.AT_END ? "" : " " + when(shot.time()))
+        + mark.symbol().meaning
+        + (mark.time() == Scene.AT_END ? "" : " " + when(mark.time()))
         + " with "
-        + Words.cut(Words.text(shot.firing().results()), 60);
+        + Words.cut(Words.text(mark.firing().results()), 60);
   }
 
   private String when(long time) {

@@ -111,7 +111,7 @@ final class Axis {
       }
     }
     if (overflows) {
-      String name = highest == Long.MAX_VALUE ? "Long.MAX_VALUE" : "overflowed";
+      String name = highest == Long.MAX_VALUE ? "Long.MAX_VALUE" : "near the maximum";
       axis.addStrip(Long.MAX_VALUE / 2 + 1, Long.MAX_VALUE, STRIP, name);
     }
     axis.length = Math.max(axis.length, 4 * STRIP);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.watermarklab.internal.chart.Labels.Line;
 import org.watermarklab.internal.chart.Scene.Dot;
-import org.watermarklab.internal.chart.Scene.Shot;
+import org.watermarklab.internal.chart.Scene.FiringMark;
 import org.watermarklab.internal.recording.TimeFormat;
 import org.watermarklab.trace.Firing;
 
@@ -26,22 +26,22 @@ record Captions(Scene scene, TimeFormat.Scale times, Words words) {
   }
 
   /** The firings, with those together that differ only in their key. */
-  List<List<Shot>> volleys() {
-    Map<List<Object>, List<Shot>> volleys = new LinkedHashMap<>();
-    for (Shot shot : scene.shots) {
-      List<Object> id = List.of(shot.symbol(), shot.time(), shot.low(), shot.high());
-      volleys.computeIfAbsent(id, unused -> new ArrayList<>()).add(shot);
+  List<List<FiringMark>> firingGroups() {
+    Map<List<Object>, List<FiringMark>> firingGroups = new LinkedHashMap<>();
+    for (FiringMark mark : scene.firings) {
+      List<Object> id = List.of(mark.symbol(), mark.time(), mark.low(), mark.high());
+      firingGroups.computeIfAbsent(id, unused -> new ArrayList<>()).add(mark);
     }
-    return List.copyOf(volleys.values());
+    return List.copyOf(firingGroups.values());
   }
 
   /** Among a crowd of records there is room for fewer. */
-  boolean labelsResults(int volleys) {
-    return volleys <= (scene.records.size() <= MOST ? MOST : 10);
+  boolean labelsResults(int firingGroups) {
+    return firingGroups <= (scene.records.size() <= MOST ? MOST : 10);
   }
 
-  List<Line> of(List<Shot> volley, Detail detail) {
-    Shot first = volley.get(0);
+  List<Line> of(List<FiringMark> group, Detail detail) {
+    FiringMark first = group.get(0);
     List<Line> lines = new ArrayList<>();
     String window = window(first.firing(), times);
     boolean named = scene.eventTimeWindows && first.symbol() != Symbol.FIRES_AGAIN;
@@ -49,12 +49,12 @@ record Captions(Scene scene, TimeFormat.Scale times, Words words) {
       lines.add(new Line(window, Style.FONT, Style.GREY));
     }
     Color color = first.symbol() == Symbol.FIRES_AT_END ? Style.INK : first.symbol().textColor();
-    if (volley.size() > (scene.records.size() <= MOST ? MOST_RESULTS : 1)) {
-      lines.add(new Line(volley.size() + " results", Style.FONT, color));
+    if (group.size() > (scene.records.size() <= MOST ? MOST_RESULTS : 1)) {
+      lines.add(new Line(group.size() + " results", Style.FONT, color));
       return lines;
     }
-    for (Shot shot : volley) {
-      Firing firing = shot.firing();
+    for (FiringMark mark : group) {
+      Firing firing = mark.firing();
       lines.add(
           new Line(
               words.result(firing.results(), firing.window().key(), scene.severalKeys),

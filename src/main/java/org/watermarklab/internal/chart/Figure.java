@@ -3,22 +3,27 @@ package org.watermarklab.internal.chart;
 import java.awt.Font;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.watermarklab.internal.chart.Captions.Detail;
+import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.TimeFormat;
 import org.watermarklab.trace.Operator;
 
-/** Lays out a title, one plot for each recording, stacked on shared axes, and a legend. */
+/**
+ * Lays out a title, one plot for each stage of each recording, stacked on shared axes, and a
+ * legend.
+ */
 final class Figure {
   private static final int MARGIN = 14;
 
   private final String title;
-  private final List<String> names;
-  private final List<Scene> scenes;
+  private final List<String> names = new ArrayList<>();
+  private final List<Scene> scenes = new ArrayList<>();
   private final TimeFormat times;
 
   /** A figure on its canvas, with the first of its plots. */
@@ -26,8 +31,15 @@ final class Figure {
 
   Figure(String title, Map<String, Recording> recordings, Selection selection) {
     this.title = title;
-    this.names = List.copyOf(recordings.keySet());
-    this.scenes = recordings.values().stream().map(one -> new Scene(one, selection)).toList();
+    recordings.forEach(
+        (name, recording) -> {
+          List<Operator> operators = selection.operatorsOf(recording);
+          if (operators.isEmpty()) {
+            scenes.add(new Scene(recording, selection, null));
+          }
+          operators.forEach(operator -> scenes.add(new Scene(recording, selection, operator)));
+          names.addAll(Collections.nCopies(scenes.size() - names.size(), name));
+        });
     this.times = TimeFormat.of(scenes.get(0).recording);
   }
 
@@ -114,13 +126,10 @@ final class Figure {
     if (selection.key() != null) {
       parts.add("key " + selection.key());
     }
-    List<Operator> windows =
-        scene.recording.topology().operators().stream().filter(Selection::isWindow).toList();
-    if (selection.operator() != null) {
-      parts.add("at " + selection.operator());
-    } else if (windows.size() > 1) {
-      parts.add(
-          "at " + windows.get(0).name() + ", the first of " + windows.size() + " window operators");
+    long stages =
+        scene.recording.topology().operators().stream().filter(Operators::isStage).count();
+    if (scene.operator != null && (selection.operator() != null || stages > 1)) {
+      parts.add("at " + scene.operator.name());
     }
     return parts;
   }
@@ -142,7 +151,9 @@ final class Figure {
               .count();
       String tally =
           AltText.count(scene.records.size(), "record")
-              + (scene.eventTimeWindows ? ", " + lost + " too late" : "");
+              + (scene.operator != null && Operators.dropsLateRecords(scene.operator)
+                  ? ", " + lost + " too late"
+                  : "");
       canvas.write(tally, Style.FONT, Style.INK, frame.endZoneLeft() - 8, y, 1);
       room -= Words.width(tally, Style.FONT) + 24;
     }
@@ -150,7 +161,7 @@ final class Figure {
       String heading = fitted(words, String.join(", ", heading(index)), font, room);
       canvas.write(heading, font, Style.INK, frame.area().getX(), y, 0);
     }
-    if (scene.records.isEmpty() && scene.marks.isEmpty() && scene.shots.isEmpty()) {
+    if (scene.records.isEmpty() && scene.marks.isEmpty() && scene.firings.isEmpty()) {
       canvas.write(
           "no records", Style.FONT, Style.GREY, frame.area().getCenterX(), frame.top() + 12, 0.5);
     }
@@ -167,9 +178,9 @@ final class Figure {
   /** Wide enough for the results in it, and absent if the end of input caused nothing. */
   private static double endZoneWidth(Captions captions) {
     Scene scene = captions.scene();
-    List<List<Scene.Shot>> volleys = captions.volleys();
-    List<List<Scene.Shot>> atEnd =
-        volleys.stream().filter(volley -> volley.get(0).time() == Scene.AT_END).toList();
+    List<List<Scene.FiringMark>> firingGroups = captions.firingGroups();
+    List<List<Scene.FiringMark>> atEnd =
+        firingGroups.stream().filter(group -> group.get(0).time() == Scene.AT_END).toList();
     if (atEnd.isEmpty()
         && Stream.concat(scene.records.stream(), scene.marks.stream())
             .noneMatch(dot -> dot.time() == Scene.AT_END)) {
@@ -177,8 +188,8 @@ final class Figure {
     }
     double widest =
         atEnd.stream()
-            .limit(captions.labelsResults(volleys.size()) ? Captions.MOST : 0)
-            .flatMap(volley -> captions.of(volley, Detail.FULL).stream())
+            .limit(captions.labelsResults(firingGroups.size()) ? Captions.MOST : 0)
+            .flatMap(group -> captions.of(group, Detail.FULL).stream())
             .mapToDouble(line -> Words.width(line.text(), line.font()))
             .max()
             .orElse(0);

@@ -63,7 +63,7 @@ final class Labels {
   private final List<Rectangle2D> lines;
   private final List<Rectangle2D> taken = new ArrayList<>();
   private final List<Placed> placed = new ArrayList<>();
-  private int homeless;
+  private int unplaced;
 
   /** A label never covers a marker. It covers a line only if the other places are far. */
   Labels(Frame plot, List<Rectangle2D> markers, List<Rectangle2D> lines) {
@@ -73,8 +73,8 @@ final class Labels {
   }
 
   /** How many labels found no place. */
-  int homeless() {
-    return homeless;
+  int unplaced() {
+    return unplaced;
   }
 
   /** Points for labels that are far from what they name, and more for those that hide a line. */
@@ -95,7 +95,7 @@ final class Labels {
       best = bestPlace(tag, Side.ANYWHERE, plot.area());
     }
     if (best == null) {
-      homeless++;
+      unplaced++;
     } else {
       placed.add(best);
       taken.add(grown(best.box, 3, 2));
@@ -106,7 +106,7 @@ final class Labels {
     double width = tag.width();
     double height = tag.lines.size() * LINE_HEIGHT + tag.padding();
     // Any other label that touched a dot would be read as the dot's.
-    double berth = side == Side.LINE ? 7 : tag.frame == null ? 0 : 4;
+    double clearance = side == Side.LINE ? 7 : tag.frame == null ? 0 : 4;
     Placed best = null;
     double lowestCost = Double.MAX_VALUE;
     for (double detour : side == Side.LINE ? new double[] {0} : DETOURS) {
@@ -125,7 +125,7 @@ final class Labels {
           if (cost >= lowestCost
               || !within.contains(box)
               || hits(taken, box)
-              || hits(markers, grown(box, berth, berth / 2))) {
+              || hits(markers, grown(box, clearance, clearance / 2))) {
             continue;
           }
           boolean onLine = hits(lines, box);

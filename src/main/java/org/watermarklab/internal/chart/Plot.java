@@ -27,8 +27,8 @@ import org.watermarklab.internal.chart.Labels.Side;
 import org.watermarklab.internal.chart.Labels.Tag;
 import org.watermarklab.internal.chart.Scene.Band;
 import org.watermarklab.internal.chart.Scene.Dot;
+import org.watermarklab.internal.chart.Scene.FiringMark;
 import org.watermarklab.internal.chart.Scene.Level;
-import org.watermarklab.internal.chart.Scene.Shot;
 import org.watermarklab.internal.chart.Scene.Track;
 
 /** Draws one scene in its frame: watermarks, windows, dots and their labels. */
@@ -83,12 +83,12 @@ final class Plot {
   /** Whether all the labels find a place, and nearly all of them right by what they name. */
   boolean hasRoomFor(Detail detail) {
     Labels labels = place(detail);
-    return labels.homeless() == 0 && labels.clutter() <= 2 + needed.size() / 5;
+    return labels.unplaced() == 0 && labels.clutter() <= 2 + needed.size() / 5;
   }
 
   void label(Detail detail) {
     Labels labels = place(detail);
-    if (labels.homeless() > 0) {
+    if (labels.unplaced() > 0) {
       legend.notes.add("Some labels have no room. To look closer, use between or onlyKey.");
     }
     extras.forEach(labels::place);
@@ -173,7 +173,7 @@ final class Plot {
       } else if (isInput || levels.size() > Captions.MOST) {
         text = "";
       }
-      labelTread(
+      labelLevel(
           new Line(text, Style.FONT, isInput ? color.darker() : Style.BLUE),
           level.time(),
           from,
@@ -185,7 +185,7 @@ final class Plot {
     return corners;
   }
 
-  private void labelTread(Line line, long time, double from, double to, double y) {
+  private void labelLevel(Line line, long time, double from, double to, double y) {
     double half = Words.width(line.text(), line.font()) / 2 + 5;
     List<Point2D> anchors = new ArrayList<>();
     for (double x = from + half; x <= Math.max(from + half, to - half); x += 12) {
@@ -272,17 +272,17 @@ final class Plot {
   }
 
   private void drawFirings() {
-    List<List<Shot>> volleys = captions.volleys();
-    boolean few = volleys.size() <= Captions.MOST;
-    boolean labelled = captions.labelsResults(volleys.size());
+    List<List<FiringMark>> firingGroups = captions.firingGroups();
+    boolean few = firingGroups.size() <= Captions.MOST;
+    boolean labelled = captions.labelsResults(firingGroups.size());
     Set<Rectangle2D> bars = new LinkedHashSet<>();
     Map<Symbol, List<Point2D>> strokes = new EnumMap<>(Symbol.class);
-    for (List<Shot> volley : volleys) {
-      Shot shot = volley.get(0);
-      Rectangle2D span = span(shot.low(), shot.high());
+    for (List<FiringMark> group : firingGroups) {
+      FiringMark mark = group.get(0);
+      Rectangle2D span = span(mark.low(), mark.high());
       // The gap keeps apart the bars of neighbours that fire together.
       double height = Math.max(3, span.getHeight() - 2);
-      double left = Math.rint(frame.x(shot.time())) - 2.5;
+      double left = Math.rint(frame.x(mark.time())) - 2.5;
       var bar = new Rectangle2D.Double(left, span.getCenterY() - height / 2, 5, height);
       for (int lane = 0; few && lane < 4 && bars.stream().anyMatch(bar::intersects); lane++) {
         bar.x += 6;
@@ -291,7 +291,7 @@ final class Plot {
       if (few || (span.getHeight() >= THINNEST_BAND && !bars.contains(bar))) {
         bars.add(bar);
         strokes
-            .computeIfAbsent(shot.symbol(), unused -> new ArrayList<>())
+            .computeIfAbsent(mark.symbol(), unused -> new ArrayList<>())
             .addAll(
                 List.of(
                     new Point2D.Double(x, bar.y),
@@ -303,7 +303,7 @@ final class Plot {
         needed.add(
             detail ->
                 new Tag(
-                    captions.of(volley, detail), shot.symbol(), shot.time(), Side.RESULT, anchors));
+                    captions.of(group, detail), mark.symbol(), mark.time(), Side.RESULT, anchors));
       }
     }
     strokes.forEach((symbol, ends) -> canvas.staircase(ends, symbol.color, symbol.stroke));

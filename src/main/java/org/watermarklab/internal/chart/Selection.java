@@ -3,19 +3,21 @@ package org.watermarklab.internal.chart;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.model.Keys;
+import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.recording.Recording;
-import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Operator;
 
 /**
  * The part of a recording to draw.
  *
  * @param key null for all keys
- * @param operator null for the one at which event time first matters
+ * @param operator null for those at which event time matters
  * @param from the first arrival time, in milliseconds
  * @param to the last
  */
@@ -44,10 +46,8 @@ public record Selection(@Nullable String key, @Nullable String operator, long fr
     if (key != null) {
       Set<String> keys = new LinkedHashSet<>();
       for (Recording recording : recordings) {
-        Operator shown = operatorOf(recording);
-        keyed(recording, Long.MAX_VALUE)
-            .filter(received -> received.place().operator().equals(shown))
-            .forEach(received -> keys.add(received.key()));
+        Map<Operator, Set<String>> all = Keys.byOperator(recording, Integer.MAX_VALUE);
+        operatorsOf(recording).forEach(shown -> keys.addAll(all.getOrDefault(shown, Set.of())));
       }
       if (!keys.contains(key)) {
         throw unknown("key", key, keys);
@@ -56,37 +56,28 @@ public record Selection(@Nullable String key, @Nullable String operator, long fr
     return this;
   }
 
-  /** Null only for a job that failed before it had operators. */
-  @Nullable Operator operatorOf(Recording recording) {
+  /** The operators to draw, each in a plot of its own. Empty only if the job never had any. */
+  List<Operator> operatorsOf(Recording recording) {
     List<Operator> all = recording.topology().operators();
     if (operator != null) {
-      return all.stream().filter(one -> one.name().equals(operator)).findFirst().orElse(null);
+      return all.stream().filter(one -> one.name().equals(operator)).toList();
+    }
+    List<Operator> stages = all.stream().filter(Operators::isStage).toList();
+    if (!stages.isEmpty()) {
+      return stages;
     }
     int afterAssigner =
         all.stream().map(Operator::kind).toList().lastIndexOf(Operator.Kind.ASSIGNER) + 1;
+    int afterSource =
+        recording.topology().sources().stream().mapToInt(all::indexOf).max().orElse(0) + 1;
     List<Operator> stamped =
-        all.subList(Math.min(Math.max(1, afterAssigner), all.size()), all.size());
-    Stream<Operator> keyed =
-        keyed(recording, Recording.DETAILED_STEPS).map(received -> received.place().operator());
-    return all.stream()
-        .filter(Selection::isWindow)
-        .findFirst()
-        .or(() -> keyed.filter(stamped::contains).findFirst())
-        .or(() -> stamped.stream().findFirst())
-        .orElse(null);
-  }
-
-  static boolean isWindow(Operator operator) {
-    return operator.kind() == Operator.Kind.EVENT_TIME_WINDOW
-        || operator.kind() == Operator.Kind.OTHER_WINDOW;
-  }
-
-  private static Stream<Fact.Received> keyed(Recording recording, long steps) {
-    return recording.steps().stream()
-        .limit(steps)
-        .flatMap(step -> step.facts().stream())
-        .filter(fact -> fact instanceof Fact.Received received && !received.key().isEmpty())
-        .map(Fact.Received.class::cast);
+        all.subList(Math.min(Math.max(afterSource, afterAssigner), all.size()), all.size());
+    return Stream.concat(
+            Keys.byOperator(recording, Recording.DETAILED_STEPS).keySet().stream()
+                .filter(stamped::contains),
+            Stream.concat(stamped.stream(), all.stream().skip(Math.max(0, all.size() - 1))))
+        .limit(1)
+        .toList();
   }
 
   private static IllegalArgumentException unknown(

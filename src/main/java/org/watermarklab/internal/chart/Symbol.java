@@ -28,12 +28,19 @@ import org.jspecify.annotations.Nullable;
 enum Symbol {
   FILTERED("did not reach the operator", circle(3.5), GREY, PAPER, line(1.2)),
   UNSTAMPED("has no timestamp", new Rectangle2D.Double(-4, -4, 8, 8), INK, PAPER, line(1.5)),
+  NO_WINDOW("is in no window", circle(4), INK, PAPER, line(1.5, 2, 2)),
   ON_TIME("on time", circle(4), INK, INK, line(1)),
   BEHIND("at or behind the watermark", diamond(), ORANGE.darker(), ORANGE, line(1)),
   COUNTED("at or behind the watermark, but counted", diamond(), ORANGE.darker(), ORANGE, line(1)),
   PARTLY("missed some of its windows", polygon(0, -6, 6, 5, -6, 5), RED, ORANGE, line(1.5)),
   DIVERTED("too late, sent to the side output", polygon(-5, -6, 6, 0, -5, 6), RED, PAPER, line(2)),
   DROPPED("dropped", cross(), RED, null, line(3)),
+  UNREPORTED(
+      "deleted from its window, and never reported",
+      new Rectangle2D.Double(-4.5, -4.5, 9, 9),
+      RED,
+      PAPER,
+      line(2)),
   WATERMARK("watermark", dash(), BLUE, null, line(2.2)),
   MINIMUM("watermark (minimum of the active inputs)", dash(), SKY, null, line(6)),
   IDLE("idle", dash(), GREY, null, line(7, 1.2f, 3)),
@@ -63,7 +70,7 @@ enum Symbol {
 
   /** Whether a record with this fate is missing from a result. */
   boolean isLoss() {
-    return this == PARTLY || this == DIVERTED || this == DROPPED;
+    return this == PARTLY || this == DIVERTED || this == DROPPED || this == UNREPORTED;
   }
 
   /** Dark enough for small text on white. */

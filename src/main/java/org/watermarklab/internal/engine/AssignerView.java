@@ -5,21 +5,31 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.AssignerMethod;
 import org.watermarklab.internal.recording.Values;
 
 /** The object that the learner thinks of as the assigner, found inside Flink's adapters. */
 final class AssignerView {
   private static final int LONGEST_VALUE = 200;
 
+  /** Each of these emits the highest timestamp less a fixed time. */
+  private static final Set<String> FLINKS_OWN =
+      Set.of(
+          "org.apache.flink.api.common.eventtime.BoundedOutOfOrdernessWatermarks",
+          "org.apache.flink.streaming.api.functions.timestamps.AscendingTimestampExtractor",
+          "org.apache.flink.streaming.api.functions.timestamps.BoundedOutOfOrdernessTimestampExtractor");
+
   final String name;
-  final boolean legacy;
 
   /** The assigner's method that Flink calls for each record, or null if it has none. */
-  final @Nullable String methodOnEvent;
+  final @Nullable AssignerMethod methodOnEvent;
 
-  final @Nullable String methodOnTick;
+  final @Nullable AssignerMethod methodOnTick;
 
   private final Object assigner;
   private final List<Field> fields;
@@ -29,13 +39,30 @@ final class AssignerView {
   AssignerView(WatermarkGenerator<?> generator) {
     boolean periodic = Internal.PERIODIC_ASSIGNER.isDeclaredBy(generator);
     boolean punctuated = Internal.PUNCTUATED_ASSIGNER.isDeclaredBy(generator);
-    legacy = periodic || punctuated;
-    methodOnEvent = periodic ? null : punctuated ? "checkAndGetNextWatermark" : "onEvent";
-    methodOnTick = punctuated ? null : periodic ? "getCurrentWatermark" : "onPeriodicEmit";
+    methodOnEvent =
+        periodic
+            ? null
+            : punctuated ? AssignerMethod.CHECK_AND_GET_NEXT_WATERMARK : AssignerMethod.ON_EVENT;
+    methodOnTick =
+        punctuated
+            ? null
+            : periodic ? AssignerMethod.GET_CURRENT_WATERMARK : AssignerMethod.ON_PERIODIC_EMIT;
     assigner = unwrap(generator);
     name = Values.typeName(assigner.getClass());
     fields = Values.fields(assigner.getClass());
     lastValues = new Object[fields.size()];
+  }
+
+  /** Whether the methods that make its watermarks are Flink's own, and not overridden. */
+  boolean isFlinksOwn() {
+    List<String> names =
+        Stream.of(methodOnEvent, methodOnTick)
+            .filter(Objects::nonNull)
+            .map(AssignerMethod::javaName)
+            .toList();
+    return Stream.of(assigner.getClass().getMethods())
+        .filter(method -> names.contains(method.getName()))
+        .allMatch(method -> FLINKS_OWN.contains(method.getDeclaringClass().getName()));
   }
 
   /** The assigner's fields now. Millions of ticks may ask, so unchanged numbers cost little. */

@@ -16,7 +16,7 @@ final class Copies {
   private final StreamConfig config;
   private final StreamTask<?, ?> task;
   private final Map<OutputTag<?>, TypeSerializer<?>> sideOutputs = new HashMap<>();
-  private @Nullable TypeSerializer<Object> input;
+  private final Map<Integer, TypeSerializer<Object>> inputs = new HashMap<>();
   private @Nullable TypeSerializer<Object> output;
 
   Copies(StreamConfig config, StreamTask<?, ?> task) {
@@ -24,17 +24,22 @@ final class Copies {
     this.task = task;
   }
 
-  Object ofInput(Object value) {
-    if (input == null) {
-      input = config.getTypeSerializerIn(0, task.getUserCodeClassLoader());
+  /** Copies a value that came on input 1 or 2. */
+  Object ofInput(int input, Object value) {
+    TypeSerializer<Object> serializer = inputs.get(input);
+    if (serializer == null) {
+      serializer =
+          NetworkEdgeSerializer.unwrap(
+              config.getTypeSerializerIn(input - 1, task.getUserCodeClassLoader()));
+      inputs.put(input, serializer);
     }
-    return input.copy(value);
+    return serializer.copy(value);
   }
 
   /** Without object reuse, what reaches the sink for results is already a copy of its own. */
   @Nullable Object ofResult(@Nullable Object value) {
     return value != null && task.getExecutionConfig().isObjectReuseEnabled()
-        ? ofInput(value)
+        ? ofInput(1, value)
         : value;
   }
 

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.util.SerializedThrowable;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.trace.Place;
@@ -23,12 +24,20 @@ record Failure(String message, Throwable cause) {
   /** A pattern to find anywhere in the chain of causes, and the advice that goes with it. */
   private record Hint(String pattern, String advice) {}
 
+  private static final String NO_TIMESTAMP = "Long.MIN_VALUE timestamp";
+
+  private static final Hint TIMER_OUTPUT =
+      new Hint(
+          NO_TIMESTAMP,
+          "What a processing-time timer emits has no timestamp, and this operator needs one. Emit it"
+              + " from an event-time timer, or use a processing-time window.");
+
   private static final List<Hint> HINTS =
       List.of(
           new Hint(
-              "Long.MIN_VALUE timestamp",
-              "An event-time window got a record with no timestamp. Call"
-                  + " assignTimestampsAndWatermarks(...) before the window and go on with the stream"
+              NO_TIMESTAMP,
+              "An event-time window or join got a record with no timestamp. Call"
+                  + " assignTimestampsAndWatermarks(...) before it and go on with the stream"
                   + " that it returns. A WatermarkStrategy needs withTimestampAssigner(...) too."),
           new Hint(
               "NotSerializableException|is not serializable",
@@ -73,6 +82,17 @@ record Failure(String message, Throwable cause) {
 
   /** The same, with other words to start the message. */
   static Failure of(Throwable thrown, String moment, @Nullable Place place, String headline) {
+    return of(thrown, moment, place, headline, HINTS);
+  }
+
+  /** The same, for an exception that was thrown while a processing-time timer fired. */
+  static Failure inTimer(Throwable thrown, String moment, @Nullable Place place) {
+    List<Hint> hints = Stream.concat(Stream.of(TIMER_OUTPUT), HINTS.stream()).toList();
+    return of(thrown, moment, place, "The job failed", hints);
+  }
+
+  private static Failure of(
+      Throwable thrown, String moment, @Nullable Place place, String headline, List<Hint> hints) {
     Throwable root = thrown;
     StringBuilder chain = new StringBuilder();
     for (Throwable link = thrown;
@@ -101,7 +121,7 @@ record Failure(String message, Throwable cause) {
         .append(
             withoutJShell(root.toString()).replaceFirst("^org\\.apache\\.flink[\\w.]*[.$]", ""));
     method.ifPresent(name -> message.append("\nThrown from ").append(name).append('.'));
-    HINTS.stream()
+    hints.stream()
         .filter(hint -> Pattern.compile(hint.pattern).matcher(chain).find())
         .findFirst()
         .ifPresent(hint -> message.append('\n').append(hint.advice));

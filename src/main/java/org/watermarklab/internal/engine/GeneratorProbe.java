@@ -6,6 +6,9 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.AssignerMethod;
+import org.watermarklab.internal.recording.GeneratorType;
+import org.watermarklab.internal.recording.Values;
 import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Place;
 
@@ -19,6 +22,10 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
   private long splitWatermark = Long.MIN_VALUE;
   private boolean splitIdle;
   private @Nullable Long offered;
+  private long splitWatermarksRecorded;
+
+  /** The class of every value stamped so far, or {@code Object} once two have differed. */
+  private @Nullable Class<?> valueClass;
 
   GeneratorProbe(WatermarkGenerator<Object> generator, Place place, OutputProbe<?> subtask) {
     this.generator = generator;
@@ -26,13 +33,28 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
     this.subtask = subtask;
     this.recorder = subtask.recorder;
     this.assigner = new AssignerView(generator);
+    describeWith(null);
+  }
+
+  private void describeWith(@Nullable String recordType) {
+    boolean punctuated = assigner.methodOnEvent == AssignerMethod.CHECK_AND_GET_NEXT_WATERMARK;
+    recorder.describe(place, new GeneratorType(assigner.isFlinksOwn(), punctuated, recordType));
+  }
+
+  private void noteClassOf(@Nullable Object value) {
+    if (value != null && value.getClass() != valueClass && valueClass != Object.class) {
+      valueClass = valueClass == null ? value.getClass() : Object.class;
+      boolean exact = valueClass != Object.class && valueClass.getTypeParameters().length == 0;
+      describeWith(exact ? Values.typeName(valueClass) : null);
+    }
   }
 
   long stamp(TimestampAssigner<Object> timestamps, Object value, long previous) {
+    noteClassOf(value);
     Map<String, String> before = recorder.wantsDetail() ? assigner.fields() : null;
     long timestamp = timestamps.extractTimestamp(value, previous);
     if (before != null) {
-      recordCall(recorder.mark(), "extractTimestamp", previous, timestamp, before);
+      recordCall(recorder.mark(), AssignerMethod.EXTRACT_TIMESTAMP, previous, timestamp, before);
     }
     recorder.add(new Fact.Stamped(place, recorder.origin, timestamp, watermark()));
     return timestamp;
@@ -40,7 +62,7 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
 
   @Override
   public void onEvent(Object value, long timestamp, WatermarkOutput output) {
-    String method = assigner.methodOnEvent;
+    AssignerMethod method = assigner.methodOnEvent;
     if (method != null && recorder.wantsDetail()) {
       detailed(method, timestamp, () -> generator.onEvent(value, timestamp, new Offers(output)));
     } else {
@@ -50,7 +72,7 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
 
   @Override
   public void onPeriodicEmit(WatermarkOutput output) {
-    String method = assigner.methodOnTick;
+    AssignerMethod method = assigner.methodOnTick;
     if (method != null && recorder.wantsDetail()) {
       detailed(method, null, () -> generator.onPeriodicEmit(new Offers(output)));
     } else {
@@ -58,29 +80,39 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
     }
   }
 
-  private void detailed(String method, @Nullable Long argument, Runnable call) {
+  private void detailed(AssignerMethod method, @Nullable Long argument, Runnable call) {
     int mark = recorder.mark();
     Map<String, String> before = assigner.fields();
     offered = null;
     call.run();
     // Flink's adapter offers just what a legacy assigner returned. A generator returns nothing.
-    recordCall(mark, method, argument, assigner.legacy ? offered : null, before);
+    recordCall(mark, method, argument, method.returnsValue() ? offered : null, before);
   }
 
   private void recordCall(
       int mark,
-      String method,
+      AssignerMethod method,
       @Nullable Long argument,
       @Nullable Long returned,
       Map<String, String> before) {
     recorder.insert(
         mark,
         new Fact.Called(
-            place, assigner.name, method, argument, returned, before, assigner.fields()));
+            place,
+            assigner.name,
+            method.javaName(),
+            argument,
+            returned,
+            before,
+            assigner.fields()));
   }
 
   private long watermark() {
     return place.split() == null ? subtask.watermark() : splitWatermark;
+  }
+
+  private long watermarksRecorded() {
+    return place.split() == null ? subtask.watermarksRecorded() : splitWatermarksRecorded;
   }
 
   private final class Offers implements WatermarkOutput {
@@ -93,14 +125,14 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
     @Override
     public void emitWatermark(Watermark watermark) {
       int mark = recorder.mark();
-      long before = watermark();
+      long before = watermarksRecorded();
       offered = watermark.getTimestamp();
       try {
         output.emitWatermark(watermark);
       } finally {
         readSplit(mark);
         recorder.insert(
-            mark, new Fact.Offered(place, watermark.getTimestamp(), watermark() > before));
+            mark, new Fact.Offered(place, watermark.getTimestamp(), watermarksRecorded() > before));
       }
     }
 
@@ -130,6 +162,7 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
       long watermark = Internal.SPLIT_WATERMARK.<Long>get(state);
       if (watermark != splitWatermark) {
         splitWatermark = watermark;
+        splitWatermarksRecorded++;
         recorder.insert(mark, new Fact.Advanced(place, watermark));
       }
       boolean idle = Internal.SPLIT_IDLE.<Boolean>get(state);

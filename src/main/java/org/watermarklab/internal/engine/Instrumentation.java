@@ -1,8 +1,10 @@
 package org.watermarklab.internal.engine;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.functions.NullByteKeySelector;
 import org.apache.flink.runtime.io.network.api.writer.SubtaskStateMapper;
 import org.apache.flink.runtime.plugable.SerializationDelegate;
@@ -11,6 +13,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamGraphGenerator;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
@@ -25,14 +28,19 @@ final class Instrumentation {
   private Instrumentation() {}
 
   static void apply(StreamGraph graph, JobShape shape, String sessionId) {
-    // Asked before any edge is changed, so that the answers are those of plain Flink.
-    var taskStarts =
-        graph.getStreamNodes().stream()
-            .filter(
-                node ->
-                    node.getInEdges().stream()
-                        .noneMatch(edge -> StreamingJobGraphGenerator.isChainable(edge, graph)))
-            .toList();
+    // This is asked before any edge is changed, so that the answers are those of plain Flink.
+    List<StreamNode> taskStarts =
+        graph.getStreamNodes().stream().filter(node -> !isChained(node, graph)).toList();
+    for (StreamNode node : graph.getStreamNodes()) {
+      node.setSlotSharingGroup(StreamGraphGenerator.DEFAULT_SLOT_SHARING_GROUP);
+      node.setBufferTimeout(0L);
+      for (StreamEdge edge : node.getOutEdges()) {
+        edge.setBufferTimeout(0);
+        edge.setPartitioner(repeatable(edge.getPartitioner()));
+      }
+    }
+    List<StreamNode> chainedForReplay =
+        taskStarts.stream().filter(node -> chainIfFaithful(node, graph)).toList();
     for (StreamNode node : graph.getStreamNodes()) {
       StreamOperatorFactory<?> factory = Objects.requireNonNull(node.getOperatorFactory());
       Place first = shape.subtasksOf(node.getId()).get(0);
@@ -42,30 +50,59 @@ final class Instrumentation {
       boolean keyed =
           Arrays.stream(node.getStatePartitioners())
               .anyMatch(selector -> selector != null && !(selector instanceof NullByteKeySelector));
-      var probed = new ProbedFactory.Node(sessionId, first.id(), taskStarts.contains(node), keyed);
+      var probed =
+          new ProbedFactory.Node(
+              sessionId,
+              first.id(),
+              taskStarts.contains(node),
+              chainedForReplay.contains(node),
+              keyed);
       Internal.NODE_FACTORY.set(node, ProbedFactory.around(factory, probed));
-      node.setSlotSharingGroup(StreamGraphGenerator.DEFAULT_SLOT_SHARING_GROUP);
-      node.setBufferTimeout(0L);
-      for (StreamEdge edge : node.getOutEdges()) {
-        edge.setBufferTimeout(0);
-        edge.setPartitioner(repeatable(edge, graph));
-      }
     }
   }
 
-  private static StreamPartitioner<?> repeatable(StreamEdge edge, StreamGraph graph) {
-    StreamPartitioner<?> partitioner = edge.getPartitioner();
-    // From one subtask to one, every partitioner does the same, and a forward edge saves a thread.
-    // With object reuse, though, a chain would share what the network copies.
-    if (graph.getSourceVertex(edge).getParallelism() == 1
-        && graph.getTargetVertex(edge).getParallelism() == 1
-        && !graph.getExecutionConfig().isObjectReuseEnabled()) {
-      return new ForwardPartitioner<>();
+  private static boolean isChained(StreamNode node, StreamGraph graph) {
+    return node.getInEdges().stream()
+        .anyMatch(edge -> StreamingJobGraphGenerator.isChainable(edge, graph));
+  }
+
+  /**
+   * Chains an operator to its input where one subtask sends to one subtask, which saves a change of
+   * threads for every record. The edge still partitions and serializes.
+   *
+   * @return whether the operator is now chained
+   */
+  @SuppressWarnings("unchecked")
+  private static boolean chainIfFaithful(StreamNode node, StreamGraph graph) {
+    if (node.getInEdges().size() != 1) {
+      return false;
     }
-    if (partitioner instanceof RebalancePartitioner || partitioner instanceof ShufflePartitioner) {
-      return new Repeatable<>(partitioner instanceof ShufflePartitioner);
+    // With object reuse a chain does not call the serializer at all.
+    if (graph.getExecutionConfig().isObjectReuseEnabled()) {
+      if (isChained(node, graph)) {
+        Objects.requireNonNull(node.getOperatorFactory())
+            .setChainingStrategy(ChainingStrategy.HEAD);
+      }
+      return false;
     }
-    return partitioner;
+    StreamEdge edge = node.getInEdges().get(0);
+    var partitioner = (StreamPartitioner<Object>) edge.getPartitioner();
+    if (node.getParallelism() == 1 && graph.getSourceVertex(edge).getParallelism() == 1) {
+      edge.setPartitioner(new ForwardPartitioner<>());
+    }
+    if (!isChained(node, graph)) {
+      edge.setPartitioner(partitioner);
+      return false;
+    }
+    var serializer = (TypeSerializer<Object>) node.getTypeSerializersIn()[0];
+    node.setSerializersIn(new NetworkEdgeSerializer<>(serializer, partitioner));
+    return true;
+  }
+
+  private static StreamPartitioner<?> repeatable(StreamPartitioner<?> partitioner) {
+    return partitioner instanceof RebalancePartitioner || partitioner instanceof ShufflePartitioner
+        ? new Repeatable<>(partitioner instanceof ShufflePartitioner)
+        : partitioner;
   }
 
   /** Round robin from channel 0, or a seeded shuffle. Flink's own two draw at random. */

@@ -1,6 +1,7 @@
 package org.watermarklab.internal.engine;
 
 import java.lang.reflect.Field;
+import org.apache.flink.util.function.RunnableWithException;
 import org.jspecify.annotations.Nullable;
 
 /** Every private field of Flink's that the engine reads or replaces. */
@@ -34,6 +35,18 @@ enum Internal {
   WINDOW_TRIGGER("streaming.runtime.operators.windowing.WindowOperator", "trigger"),
   WINDOW_LATENESS("streaming.runtime.operators.windowing.WindowOperator", "allowedLateness"),
   WINDOW_DROPS("streaming.runtime.operators.windowing.WindowOperator", "numLateRecordsDropped"),
+  WINDOW_EVICTOR("streaming.runtime.operators.windowing.EvictingWindowOperator", "evictor"),
+  JOIN_LEFT_LATE_TAG("streaming.api.operators.co.IntervalJoinOperator", "leftLateDataOutputTag"),
+  JOIN_RIGHT_LATE_TAG("streaming.api.operators.co.IntervalJoinOperator", "rightLateDataOutputTag"),
+  JOIN_LEFT_BUFFER("streaming.api.operators.co.IntervalJoinOperator", "leftBuffer"),
+  JOIN_RIGHT_BUFFER("streaming.api.operators.co.IntervalJoinOperator", "rightBuffer"),
+  CEP_DROPS("cep.operator.CepOperator", "numLateRecordsDropped"),
+  CEP_IN_PROCESSING_TIME("cep.operator.CepOperator", "isProcessingTime"),
+  USER_FUNCTION("streaming.api.operators.AbstractUdfStreamOperator", "userFunction"),
+  COMBINED_WATERMARK("streaming.api.operators.AbstractStreamOperator", "combinedWatermark"),
+  EVENT_TIME_TIMERS("streaming.api.operators.InternalTimerServiceImpl", "eventTimeTimersQueue"),
+  PROCESSING_TIME_TIMERS(
+      "streaming.api.operators.InternalTimerServiceImpl", "processingTimeTimersQueue"),
   TIMER_MANAGER("streaming.api.operators.AbstractStreamOperator", "timeServiceManager"),
   TIMER_SERVICES("streaming.api.operators.InternalTimeServiceManagerImpl", "timerServices"),
   TIMER_TARGET("streaming.api.operators.InternalTimerServiceImpl", "triggerTarget"),
@@ -89,6 +102,17 @@ enum Internal {
       throw new IllegalStateException(owner + "." + fieldName + " is not set");
     }
     return (T) value;
+  }
+
+  /** Gives the field another value for one call, so that all other calls see Flink's own. */
+  void replaceWhile(Object target, Object value, RunnableWithException call) throws Exception {
+    Object own = get(target);
+    set(target, value);
+    try {
+      call.run();
+    } finally {
+      set(target, own);
+    }
   }
 
   void set(Object target, Object value) {

@@ -93,7 +93,7 @@ final class JobShape {
     Object operator =
         factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
     String name = node.getOperatorName();
-    Operator.Kind kind = Operator.Kind.OTHER;
+    Operator.Kind kind = OperatorKinds.kindOf(operator);
     long lateness = 0;
     String customTrigger = null;
     if (operator instanceof ResultsOperator) {

@@ -6,15 +6,12 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Set;
 import org.apache.flink.runtime.state.ttl.TtlTimeProvider;
 import org.apache.flink.streaming.api.operators.Input;
-import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.StreamOperator;
-import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.function.RunnableWithException;
@@ -35,7 +32,9 @@ final class OperatorProbe implements InvocationHandler {
   private final Operator.Kind kind;
   private final boolean startsTask;
   private final KeyNames keys;
-  private final @Nullable WindowProbe windows;
+  private final KindProbe kindProbe;
+  private final boolean chainedForReplay;
+  private long lastInputWatermark = Long.MIN_VALUE;
 
   static Object around(StreamOperator<?> operator, OutputProbe<?> output, ProbedFactory.Node node) {
     Set<Class<?>> interfaces = new LinkedHashSet<>();
@@ -62,10 +61,13 @@ final class OperatorProbe implements InvocationHandler {
     this.kind = output.place.operator().kind();
     this.startsTask = node.startsTask();
     this.keys = new KeyNames(operator, node.keyed());
-    this.windows =
-        operator instanceof WindowOperator<?, ?, ?, ?, ?> windowOperator
-            ? new WindowProbe(windowOperator, output, keys)
-            : null;
+    this.chainedForReplay = node.chainedForReplay();
+    this.kindProbe = OperatorKinds.probeFor(operator, output, keys);
+    output.reportTo(kindProbe);
+    if (operator instanceof TwoInputStreamOperator
+        && Internal.COMBINED_WATERMARK.isDeclaredBy(operator)) {
+      output.followCombinedWatermarkOf(operator);
+    }
   }
 
   @Override
@@ -89,27 +91,21 @@ final class OperatorProbe implements InvocationHandler {
     switch (method.getName()) {
       case "processElement" -> {
         StreamRecord<Object> element = (StreamRecord<Object>) arguments[0];
-        receive(element);
-        if (windows != null) {
-          windows.process(element);
-        } else {
-          ((Input<Object>) operator).processElement(element);
-        }
+        process(1, element, () -> ((Input<Object>) operator).processElement(element));
       }
       // Called for every record, and reflection would cost more than the call itself.
       case "setKeyContextElement" ->
           ((Input<Object>) operator).setKeyContextElement((StreamRecord<Object>) arguments[0]);
-      case "processElement1", "processElement2" -> {
-        receive((StreamRecord<Object>) arguments[0]);
-        forward(method, arguments);
-      }
+      case "processElement1" ->
+          process(1, (StreamRecord<Object>) arguments[0], () -> forward(method, arguments));
+      case "processElement2" ->
+          process(2, (StreamRecord<Object>) arguments[0], () -> forward(method, arguments));
       case "processWatermark" -> {
-        output.deliver();
-        // An assigner ignores the watermarks that reach it, and makes its own.
-        if (kind != Operator.Kind.ASSIGNER) {
-          output.advanceTo(((Watermark) arguments[0]).getTimestamp());
+        if (arguments[0] instanceof Watermark watermark) {
+          processWatermark(watermark);
+        } else {
+          return forward(method, arguments);
         }
-        ((Input<Object>) operator).processWatermark((Watermark) arguments[0]);
       }
       case "initializeState" -> {
         Internal.STATE_TTL_CLOCK.set(
@@ -118,7 +114,8 @@ final class OperatorProbe implements InvocationHandler {
       }
       case "open" -> {
         task.guard(operator::open);
-        probeTimers();
+        TimerTaps.onFiring(operator, this::fire);
+        kindProbe.opened();
       }
       case "finish" -> {
         task.markFinished();
@@ -144,71 +141,53 @@ final class OperatorProbe implements InvocationHandler {
     }
   }
 
-  private void receive(StreamRecord<Object> element) {
+  private void process(int input, StreamRecord<Object> element, RunnableWithException flink)
+      throws Exception {
     // The sender may also have written this element to the network. That goes first, while it is
     // still known which record it was made from.
     output.deliver();
-    if (kind == Operator.Kind.ASSIGNER) {
-      return;
+    if (input != 1 || recorder.producer != null) {
+      recorder.add(new Fact.Incoming(output.place, input, recorder.producer));
     }
     long timestamp = element.getTimestamp();
-    recorder.add(
-        new Fact.Received(
-            output.place, recorder.origin, keys.current(), timestamp, output.watermark()));
+    if (kind != Operator.Kind.ASSIGNER) {
+      recorder.add(
+          new Fact.Received(
+              output.place, recorder.origin, keys.current(), timestamp, output.watermark()));
+    }
     if (kind == Operator.Kind.RESULTS) {
       Object value = output.copies.ofResult(element.getValue());
       recorder.add(new Fact.Emitted(output.place, recorder.origin, value, timestamp, null));
     }
+    kindProbe.process(input, element, flink);
   }
 
-  private void probeTimers() {
-    Object manager =
-        Internal.TIMER_MANAGER.isDeclaredBy(operator)
-            ? Internal.TIMER_MANAGER.getOrNull(operator)
-            : null;
-    if (manager != null) {
-      Map<String, Object> services = Internal.TIMER_SERVICES.get(manager);
-      for (Object service : services.values()) {
-        Internal.TIMER_TARGET.set(service, new TimerProbe(Internal.TIMER_TARGET.get(service)));
-      }
+  private void processWatermark(Watermark watermark) throws Exception {
+    output.deliver();
+    // Between two tasks Flink passes on only a watermark that is higher than the last.
+    if (chainedForReplay && watermark.getTimestamp() <= lastInputWatermark) {
+      return;
     }
+    lastInputWatermark = watermark.getTimestamp();
+    // An assigner ignores the watermarks that reach it, and makes its own.
+    if (kind != Operator.Kind.ASSIGNER) {
+      output.recordWatermark(lastInputWatermark);
+    }
+    ((Input<?>) operator).processWatermark(watermark);
   }
 
-  private final class TimerProbe implements Triggerable<Object, Object> {
-    private final Triggerable<Object, Object> target;
-
-    TimerProbe(Triggerable<Object, Object> target) {
-      this.target = target;
+  private void fire(long timestamp, boolean eventTime, RunnableWithException flink)
+      throws Exception {
+    session.countTimer();
+    output.readCombinedWatermark();
+    if (kindProbe.recordsTimers()) {
+      recorder.add(new Fact.TimerFired(output.place, keys.current(), timestamp, eventTime));
     }
-
-    @Override
-    public void onEventTime(InternalTimer<Object, Object> timer) throws Exception {
-      session.countTimer();
-      fire(timer, true, () -> target.onEventTime(timer));
-    }
-
-    @Override
-    public void onProcessingTime(InternalTimer<Object, Object> timer) throws Exception {
-      session.countTimer();
-      fire(timer, false, () -> target.onProcessingTime(timer));
-    }
-
-    private void fire(InternalTimer<?, ?> timer, boolean eventTime, RunnableWithException callback)
-        throws Exception {
-      if (windows == null) {
-        recorder.add(
-            new Fact.TimerFired(output.place, keys.current(), timer.getTimestamp(), eventTime));
-      }
-      try {
-        callback.run();
-      } catch (Exception e) {
-        session.blame(output.place);
-        throw e;
-      } finally {
-        if (windows != null) {
-          windows.closeFiring();
-        }
-      }
+    try {
+      kindProbe.fire(flink);
+    } catch (Exception e) {
+      session.blame(output.place);
+      throw e;
     }
   }
 }

@@ -1,6 +1,8 @@
 package org.watermarklab.internal.engine;
 
+import org.apache.flink.api.common.eventtime.IndexedCombinedWatermarkStatus;
 import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
@@ -10,7 +12,9 @@ import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.trace.Drop;
 import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 
 /** Records what one subtask emits, keeps its watermark, and has each element delivered at once. */
@@ -22,7 +26,12 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
 
   private final Output<StreamRecord<T>> output;
   private final int taskNode;
-  private @Nullable WindowProbe windows;
+  private KindProbe kindProbe = KindProbe.NONE;
+
+  /** Set for an operator with two inputs, which takes the minimum of their watermarks itself. */
+  private @Nullable StreamOperator<?> twoInputOperator;
+
+  private long watermarksRecorded;
   private long watermark = Long.MIN_VALUE;
   private boolean idle;
 
@@ -39,54 +48,80 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
     return watermark;
   }
 
-  void advanceTo(long newWatermark) {
-    if (newWatermark > watermark) {
-      watermark = newWatermark;
-      recorder.add(new Fact.Advanced(place, newWatermark));
+  /** Counts every watermark that this subtask has had, so a probe can tell whether one came. */
+  long watermarksRecorded() {
+    return watermarksRecorded;
+  }
+
+  /** Records what Flink did, even if the watermark is not higher than the last. */
+  void recordWatermark(long newWatermark) {
+    watermark = newWatermark;
+    watermarksRecorded++;
+    recorder.add(new Fact.Advanced(place, newWatermark));
+  }
+
+  void followCombinedWatermarkOf(StreamOperator<?> operator) {
+    twoInputOperator = operator;
+    recorder.hasTwoInputs(place.operator());
+  }
+
+  /** An operator with two inputs fires its timers before it emits the watermark that fired them. */
+  void readCombinedWatermark() {
+    if (twoInputOperator != null) {
+      IndexedCombinedWatermarkStatus inputs = Internal.COMBINED_WATERMARK.get(twoInputOperator);
+      if (inputs.getCombinedWatermark() > watermark) {
+        recordWatermark(inputs.getCombinedWatermark());
+      }
     }
   }
 
-  void reportTo(WindowProbe windowProbe) {
-    windows = windowProbe;
+  void recordDrop(int input, StreamRecord<?> late, String key, boolean sideOutput) {
+    Object value = copies.ofInput(input, late.getValue());
+    recorder.add(
+        new Drop(place, recorder.origin, value, key, late.getTimestamp(), watermark, sideOutput));
+  }
+
+  void recordProduced(StreamRecord<?> element) {
+    recorder.add(
+        new Fact.Produced(place, copies.ofOutput(element.getValue()), element.getTimestamp()));
+  }
+
+  void reportTo(KindProbe probe) {
+    kindProbe = probe;
   }
 
   @Override
   public void collect(StreamRecord<T> element) {
-    int origin = recorder.origin;
-    if (windows != null) {
-      windows.emitted(copies.ofOutput(element.getValue()));
-      recorder.origin = 0;
-    }
-    output.collect(element);
-    deliver();
-    recorder.origin = origin;
+    send(kindProbe.emitted(null, element), () -> output.collect(element));
   }
 
   @Override
   public <X> void collect(OutputTag<X> tag, StreamRecord<X> element) {
-    int origin = recorder.origin;
-    if (windows != null && !windows.caughtBySideOutput(element)) {
-      recorder.origin = 0;
+    KindProbe.Emission emission = kindProbe.emitted(tag, element);
+    if (emission == KindProbe.Emission.FOR_PROBE) {
+      return;
     }
-    Object value = copies.ofSideOutput(tag, element.getValue());
-    recorder.add(
-        new Fact.Emitted(place, recorder.origin, value, element.getTimestamp(), tag.getId()));
-    output.collect(tag, element);
-    deliver();
-    recorder.origin = origin;
+    send(
+        emission,
+        () -> {
+          Object value = copies.ofSideOutput(tag, element.getValue());
+          recorder.add(
+              new Fact.Emitted(place, recorder.origin, value, element.getTimestamp(), tag.getId()));
+          output.collect(tag, element);
+        });
   }
 
   @Override
   public void emitWatermark(Watermark mark) {
+    readCombinedWatermark();
+    // Most operators only pass on the watermark that was recorded when it reached them.
+    boolean isNew =
+        place.operator().kind() == Operator.Kind.ASSIGNER || mark.getTimestamp() > watermark;
     // Flink's outputs discard the watermarks of an idle subtask.
-    if (!idle) {
-      advanceTo(mark.getTimestamp());
+    if (isNew && !idle) {
+      recordWatermark(mark.getTimestamp());
     }
-    int origin = recorder.origin;
-    recorder.origin = 0;
-    output.emitWatermark(mark);
-    deliver();
-    recorder.origin = origin;
+    send(0, null, () -> output.emitWatermark(mark));
   }
 
   @Override
@@ -95,11 +130,29 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
       idle = status.isIdle();
       recorder.add(new Fact.Idle(place, idle));
     }
-    int origin = recorder.origin;
-    recorder.origin = 0;
-    output.emitWatermarkStatus(status);
-    deliver();
-    recorder.origin = origin;
+    send(0, null, () -> output.emitWatermarkStatus(status));
+  }
+
+  private void send(KindProbe.Emission emission, Runnable emit) {
+    send(
+        emission == KindProbe.Emission.FROM_STATE ? 0 : recorder.origin,
+        emission == KindProbe.Emission.FROM_ELEMENT ? recorder.producer : place,
+        emit);
+  }
+
+  /** Emits something, and tells the probes downstream what it was made from. */
+  private void send(int record, @Nullable Place producer, Runnable emit) {
+    int outerRecord = recorder.origin;
+    Place outerProducer = recorder.producer;
+    recorder.origin = record;
+    recorder.producer = producer;
+    try {
+      emit.run();
+      deliver();
+    } finally {
+      recorder.origin = outerRecord;
+      recorder.producer = outerProducer;
+    }
   }
 
   @Override

@@ -24,9 +24,11 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
    *
    * @param firstPlace the id of the place of the operator's subtask 0
    * @param startsTask whether on plain Flink the operator would be the first of its task
+   * @param chainedForReplay whether the replay chains it all the same
    * @param keyed false under {@code windowAll}, whose one key is Flink's and not the learner's
    */
-  record Node(String sessionId, int firstPlace, boolean startsTask, boolean keyed)
+  record Node(
+      String sessionId, int firstPlace, boolean startsTask, boolean chainedForReplay, boolean keyed)
       implements Serializable {}
 
   final StreamOperatorFactory<T> factory;

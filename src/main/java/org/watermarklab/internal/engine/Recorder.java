@@ -3,8 +3,12 @@ package org.watermarklab.internal.engine;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.GeneratorType;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.StepLog;
 import org.watermarklab.internal.recording.Topology;
@@ -12,6 +16,8 @@ import org.watermarklab.internal.recording.Values;
 import org.watermarklab.trace.Drop;
 import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Firing;
+import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Step;
 
 /** Collects what the probes see, step by step. Lockstep lets one thread in at a time. */
@@ -26,6 +32,10 @@ final class Recorder {
   private List<Firing> firings = new ArrayList<>();
   private List<Drop> drops = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  // Tasks open side by side, before lockstep begins.
+  private final Set<Operator> unwatched = ConcurrentHashMap.newKeySet();
+  private final Set<Operator> twoInputs = ConcurrentHashMap.newKeySet();
+  private final Map<Place, GeneratorType> generatorTypes = new ConcurrentHashMap<>();
   private final ArrayList<Fact> facts = new ArrayList<>();
   private Step.@Nullable Kind stepKind;
   private long stepTime;
@@ -34,6 +44,9 @@ final class Recorder {
 
   /** The replayed record from which the element now in flight was made, or 0. */
   int origin;
+
+  /** The place whose firing, timer or match emitted the element now in flight, if one did. */
+  @Nullable Place producer;
 
   Recorder(Topology topology, int records) {
     this.topology = topology;
@@ -45,6 +58,19 @@ final class Recorder {
     stepKind = kind;
     stepTime = time;
     origin = 0;
+    producer = null;
+  }
+
+  void cannotSeeInto(Operator operator) {
+    unwatched.add(operator);
+  }
+
+  void hasTwoInputs(Operator operator) {
+    twoInputs.add(operator);
+  }
+
+  void describe(Place generator, GeneratorType type) {
+    generatorTypes.put(generator, type);
   }
 
   <T> void arrived(T value, TypeSerializer<T> serializer) {
@@ -111,6 +137,10 @@ final class Recorder {
     return stepKind == Step.Kind.END_OF_INPUT;
   }
 
+  boolean isInProcessingTimeTimer() {
+    return stepKind == Step.Kind.TIMER;
+  }
+
   long stepTime() {
     return stepTime;
   }
@@ -143,6 +173,9 @@ final class Recorder {
     Recording recording =
         new Recording(
             topology,
+            Set.copyOf(unwatched),
+            Set.copyOf(twoInputs),
+            Map.copyOf(generatorTypes),
             schedule.inputs(values),
             log.steps(),
             Collections.unmodifiableList(results),
@@ -153,12 +186,12 @@ final class Recorder {
             interval,
             List.copyOf(warnings),
             failure);
-    letGo();
+    releaseStorage();
     return recording;
   }
 
   /** Flink's tasks outlive the job until their finalizers run, and would keep a trace with them. */
-  private void letGo() {
+  private void releaseStorage() {
     log = new StepLog(topology.places());
     values = new ArrayList<>();
     results = new ArrayList<>();

@@ -120,7 +120,11 @@ final class Session implements AutoCloseable {
   /** Only the first failure counts: the rest follow from it. */
   void fail(Throwable thrown) {
     if (failure.get() == null) {
-      failure.compareAndSet(null, Failure.of(thrown, recorder.moment(), failedAt));
+      failure.compareAndSet(
+          null,
+          recorder.isInProcessingTimeTimer()
+              ? Failure.inTimer(thrown, recorder.moment(), failedAt)
+              : Failure.of(thrown, recorder.moment(), failedAt));
     }
   }
 

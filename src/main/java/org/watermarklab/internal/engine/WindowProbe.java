@@ -1,7 +1,6 @@
 package org.watermarklab.internal.engine;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,11 +10,12 @@ import java.util.Map;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.windowing.triggers.TriggerResult;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+import org.apache.flink.streaming.runtime.operators.windowing.TimestampedValue;
 import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.function.RunnableWithException;
 import org.jspecify.annotations.Nullable;
-import org.watermarklab.internal.recording.Lists;
-import org.watermarklab.trace.Drop;
 import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Window;
@@ -25,8 +25,9 @@ import org.watermarklab.trace.Window;
  * nothing: a window that was assigned but whose trigger never saw the element was missed, and a
  * record is dropped when Flink counts it so or sends it to the late side output.
  */
-final class WindowProbe {
-  private final WindowOperator<?, Object, ?, ?, ?> operator;
+final class WindowProbe implements KindProbe {
+  private final WindowOperator<?, ?, ?, ?, ?> operator;
+  private final boolean evicts;
   private final OutputProbe<?> output;
   private final Recorder recorder;
   private final KeyNames keys;
@@ -41,43 +42,61 @@ final class WindowProbe {
   private @Nullable Counter dropCounter;
   private boolean sessions;
 
-  @SuppressWarnings("unchecked")
   WindowProbe(WindowOperator<?, ?, ?, ?, ?> operator, OutputProbe<?> output, KeyNames keys) {
-    this.operator = (WindowOperator<?, Object, ?, ?, ?>) operator;
+    this.operator = operator;
+    this.evicts = Internal.WINDOW_EVICTOR.isDeclaredBy(operator);
     this.output = output;
     this.recorder = output.recorder;
     this.keys = keys;
     WindowTaps.install(operator, this);
-    output.reportTo(this);
   }
 
-  void process(StreamRecord<Object> arriving) throws Exception {
+  @Override
+  public void process(int input, StreamRecord<Object> arriving, RunnableWithException flink)
+      throws Exception {
     if (dropCounter == null) {
       dropCounter = Internal.WINDOW_DROPS.get(operator);
     }
     long dropsBefore = dropCounter.getCount();
     element = arriving;
     try {
-      operator.processElement(arriving);
+      flink.run();
     } finally {
       closeFiring();
       element = null;
     }
     recordMisses();
     if (dropCounter.getCount() > dropsBefore) {
-      recordDrop(arriving, false);
+      output.recordDrop(1, arriving, keys.current(), false);
     }
   }
 
-  /** Whether an element on its way to a side output is the late one that is being processed. */
-  @SuppressWarnings("ReferenceEquality")
-  boolean caughtBySideOutput(StreamRecord<?> leaving) {
-    if (element == null || leaving != element) {
-      return false;
+  @Override
+  public void fire(RunnableWithException flink) throws Exception {
+    try {
+      flink.run();
+    } finally {
+      closeFiring();
     }
-    recordMisses();
-    recordDrop(element, true);
-    return true;
+  }
+
+  @Override
+  public boolean recordsTimers() {
+    return false;
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Flink sends the late element itself to the side output.
+  public Emission emitted(@Nullable OutputTag<?> sideOutput, StreamRecord<?> leaving) {
+    if (sideOutput != null && leaving == element) {
+      recordMisses();
+      output.recordDrop(1, leaving, keys.current(), true);
+      return Emission.FROM_ELEMENT;
+    }
+    if (sideOutput == null && firing != null) {
+      firing.results.add(output.copies.ofOutput(leaving.getValue()));
+    }
+    return Emission.FROM_STATE;
   }
 
   void assigned(Collection<?> windows, boolean mayMerge) {
@@ -97,7 +116,7 @@ final class WindowProbe {
     Pane pane = pane(window);
     if (merging != null) {
       merging.sort(Comparator.comparingLong(from -> from.window.start()));
-      merging.forEach(pane::absorb);
+      merging.forEach(pane::merge);
       List<Window> from = merging.stream().map(merged -> merged.window).toList();
       recorder.add(new Fact.Merged(output.place, from, pane.window));
       merging = null;
@@ -108,7 +127,12 @@ final class WindowProbe {
     } else {
       unjoined.remove(window);
     }
-    pane.add(recorder.origin);
+    if (evicts && element != null) {
+      pane.contents.addEvictable(
+          new WindowContents.Member(recorder.origin, element.getTimestamp(), element.getValue()));
+    } else {
+      pane.contents.add(recorder.origin);
+    }
     recorder.add(new Fact.Joined(output.place, recorder.origin, pane.window));
   }
 
@@ -118,21 +142,37 @@ final class WindowProbe {
       return;
     }
     // Flink does not call the window function for a window with no contents.
-    if (result.isFire() && pane.size > 0) {
-      firing = new OpenFiring(pane, pane.records(), cause, recorder.mark(), new ArrayList<>(1));
-    }
-    if (result.isPurge()) {
-      pane.purge();
-    }
-  }
-
-  void emitted(@Nullable Object result) {
-    if (firing != null) {
-      firing.results.add(result);
+    if (result.isFire() && !pane.contents.isEmpty()) {
+      firing = new OpenFiring(pane, cause, result.isPurge(), recorder.mark());
+    } else if (result.isPurge()) {
+      purge(pane);
     }
   }
 
-  void closeFiring() {
+  /** The evictor has run, before or after the window function, and left these elements. */
+  void evicted(Iterable<TimestampedValue<Object>> left, boolean beforeFunction) {
+    OpenFiring open = firing;
+    if (open == null) {
+      return;
+    }
+    for (WindowContents.Member gone : open.pane.contents.retain(left)) {
+      recorder.add(
+          new Fact.Evicted(output.place, gone.record(), gone.timestamp(), open.pane.window));
+    }
+    if (beforeFunction) {
+      open.records = open.pane.contents.records();
+      open.mark = recorder.mark();
+    }
+  }
+
+  private void purge(Pane pane) {
+    if (!pane.contents.isEmpty()) {
+      pane.contents = new WindowContents();
+      recorder.add(new Fact.Purged(output.place, pane.window));
+    }
+  }
+
+  private void closeFiring() {
     OpenFiring open = firing;
     if (open == null) {
       return;
@@ -151,6 +191,9 @@ final class WindowProbe {
             recorder.stepTime(),
             recorder.arrivedCount(),
             recorder.inputHasEnded()));
+    if (open.purges) {
+      purge(open.pane);
+    }
   }
 
   void cleared(Object window) {
@@ -171,18 +214,6 @@ final class WindowProbe {
           .forEach(window -> recorder.add(new Fact.Missed(output.place, recorder.origin, window)));
       unjoined.clear();
     }
-  }
-
-  private void recordDrop(StreamRecord<Object> late, boolean sideOutput) {
-    recorder.add(
-        new Drop(
-            output.place,
-            recorder.origin,
-            output.copies.ofInput(late.getValue()),
-            keys.current(),
-            late.getTimestamp(),
-            output.watermark(),
-            sideOutput));
   }
 
   private Pane pane(Object window) {
@@ -209,48 +240,37 @@ final class WindowProbe {
 
   private record PaneId(Object key, Object window) {}
 
-  private record OpenFiring(
-      Pane pane, List<Integer> records, Firing.Cause cause, int mark, List<Object> results) {}
+  /** A firing whose window function may still be running. */
+  private static final class OpenFiring {
+    final Pane pane;
+    final Firing.Cause cause;
+    final boolean purges;
+    final List<Object> results = new ArrayList<>(1);
+    List<Integer> records;
+    int mark;
 
-  /** One key's window. Its array is only ever appended to, so that firings can share it. */
+    OpenFiring(Pane pane, Firing.Cause cause, boolean purges, int mark) {
+      this.pane = pane;
+      this.cause = cause;
+      this.purges = purges;
+      this.records = pane.contents.records();
+      this.mark = mark;
+    }
+  }
+
+  /** One key's window. */
   private static final class Pane {
     final Window window;
-    int[] members = new int[2];
-    int size;
+    WindowContents contents = new WindowContents();
     int firings;
 
     Pane(Window window) {
       this.window = window;
     }
 
-    void add(int record) {
-      if (size == members.length) {
-        members = Arrays.copyOf(members, size * 2);
-      }
-      members[size++] = record;
-    }
-
-    void absorb(Pane other) {
+    void merge(Pane other) {
       firings = Math.max(firings, other.firings);
-      if (size == 0) {
-        members = other.members;
-        size = other.size;
-        return;
-      }
-      members = Arrays.copyOf(members, size + other.size + 1);
-      System.arraycopy(other.members, 0, members, size, other.size);
-      size += other.size;
-      Arrays.sort(members, 0, size);
-    }
-
-    void purge() {
-      members = new int[2];
-      size = 0;
-    }
-
-    List<Integer> records() {
-      int[] shared = members;
-      return Lists.view(size, index -> shared[index]);
+      contents = WindowContents.merge(contents, other.contents);
     }
   }
 }

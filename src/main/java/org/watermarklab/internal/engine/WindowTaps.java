@@ -6,12 +6,14 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.windowing.assigners.MergingWindowAssigner;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.evictors.Evictor;
 import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.streaming.api.windowing.triggers.TriggerResult;
 import org.apache.flink.streaming.api.windowing.windows.Window;
+import org.apache.flink.streaming.runtime.operators.windowing.TimestampedValue;
 import org.watermarklab.trace.Firing;
 
-/** A window operator's own assigner and trigger, with every call also told to a probe. */
+/** A window operator's own assigner, trigger and evictor, with every call also told to a probe. */
 @SuppressWarnings("serial") // Put in after deployment, so never serialized.
 final class WindowTaps {
   private WindowTaps() {}
@@ -26,6 +28,33 @@ final class WindowTaps {
             : new AssignerTap(assigner, probe));
     Internal.WINDOW_TRIGGER.set(
         operator, new TriggerTap(Internal.WINDOW_TRIGGER.get(operator), probe));
+    if (Internal.WINDOW_EVICTOR.isDeclaredBy(operator)) {
+      Internal.WINDOW_EVICTOR.set(
+          operator, new EvictorTap(Internal.WINDOW_EVICTOR.get(operator), probe));
+    }
+  }
+
+  private record EvictorTap(Evictor<Object, Window> evictor, WindowProbe probe)
+      implements Evictor<Object, Window> {
+    @Override
+    public void evictBefore(
+        Iterable<TimestampedValue<Object>> elements,
+        int size,
+        Window window,
+        EvictorContext context) {
+      evictor.evictBefore(elements, size, window, context);
+      probe.evicted(elements, true);
+    }
+
+    @Override
+    public void evictAfter(
+        Iterable<TimestampedValue<Object>> elements,
+        int size,
+        Window window,
+        EvictorContext context) {
+      evictor.evictAfter(elements, size, window, context);
+      probe.evicted(elements, false);
+    }
   }
 
   private static final class AssignerTap extends WindowAssigner<Object, Window> {

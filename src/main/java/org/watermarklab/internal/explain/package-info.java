@@ -1,4 +1,4 @@
-/** Not API. Says in words why Flink did what a recording shows, and what is wrong with a run. */
+/** Not API. Says in words why Flink did what it did with a record or a window. */
 @NullMarked
 package org.watermarklab.internal.explain;
 

@@ -1,16 +1,21 @@
 package org.watermarklab.internal.recording;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.trace.Drop;
 import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Step;
 
 /**
  * All that one replay recorded.
  *
+ * @param unwatched the operators whose code can act on the watermark in ways that no probe sees
+ * @param twoInputs the operators that have two inputs
  * @param inputs the records that arrived; record n is at index n - 1
  * @param steps built on each access from compact storage, so walk them once where you can
  * @param start the virtual clock at the start
@@ -21,6 +26,9 @@ import org.watermarklab.trace.Step;
  */
 public record Recording(
     Topology topology,
+    Set<Operator> unwatched,
+    Set<Operator> twoInputs,
+    Map<Place, GeneratorType> generatorTypes,
     List<Input> inputs,
     List<Step> steps,
     List<Object> results,
@@ -50,6 +58,10 @@ public record Recording(
         .filter(fact -> fact instanceof Fact.Emitted && fact.place().operator().equals(sink))
         .map(fact -> ((Fact.Emitted) fact).value())
         .toList();
+  }
+
+  public GeneratorType generatorType(Place generator) {
+    return generatorTypes.getOrDefault(generator, GeneratorType.UNKNOWN);
   }
 
   public Input input(int recordNumber) {

@@ -53,7 +53,7 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
       if (isExtreme(time)) {
         return time < 0
             ? "Long.MIN_VALUE + " + (time - Long.MIN_VALUE)
-            : "Long.MAX_VALUE - " + (Long.MAX_VALUE - time) + " (overflowed)";
+            : "Long.MAX_VALUE - " + (Long.MAX_VALUE - time);
       }
       if (!clock) {
         return seconds(time);

@@ -20,38 +20,37 @@ final class Cover {
   private Cover() {}
 
   /** One group with the future of each step, and one with each label and its first step. */
-  static String dataUri(List<Frame> frames, Picture picture) {
+  static String dataUri(List<StepRow> rows, Picture picture) {
     Rectangle plot = picture.plotArea();
     StringBuilder svg = new StringBuilder("<svg xmlns='http://www.w3.org/2000/svg'><g>");
     double left = plot.getX();
-    for (int i = 0; i < frames.size(); i++) {
-      left = Math.min(plot.getMaxX(), Math.max(left, present(frames, i, picture)));
+    for (int i = 0; i < rows.size(); i++) {
+      left = Math.min(plot.getMaxX(), Math.max(left, present(rows, i, picture)));
       var future = new Rectangle2D.Double(left, 0, plot.getMaxX() + 1 - left, plot.getMaxY());
       svg.append(rect(future, i, picture));
     }
     svg.append("</g><g>");
-    picture.tags().forEach((box, time) -> svg.append(rect(box, stepOf(time, frames), picture)));
+    picture.tags().forEach((box, time) -> svg.append(rect(box, stepOf(time, rows), picture)));
     byte[] bytes = svg.append("</g></svg>").toString().getBytes(UTF_8);
     return "data:image/svg+xml;base64," + Base64.getEncoder().encodeToString(bytes);
   }
 
   /** Takes in this step's marker. A run of ticks stops short of the record that ends it. */
-  private static double present(List<Frame> frames, int index, Picture picture) {
-    Frame frame = frames.get(index);
-    if (frame.until() == Long.MAX_VALUE || index == frames.size() - 1) {
+  private static double present(List<StepRow> rows, int index, Picture picture) {
+    StepRow row = rows.get(index);
+    if (row.until() == Long.MAX_VALUE || index == rows.size() - 1) {
       return Double.MAX_VALUE;
     }
-    return frame.until() == frame.from()
-        ? picture.revealedAt(frame.from())
-        : picture.xOf(frame.until()) - MARKER_RADIUS;
+    return row.until() == row.from()
+        ? picture.revealedAt(row.from())
+        : picture.xOf(row.until()) - MARKER_RADIUS;
   }
 
-  private static int stepOf(long time, List<Frame> frames) {
+  private static int stepOf(long time, List<StepRow> rows) {
     int step = 0;
     // A run of ticks changes nothing, so no label starts there.
-    while (step < frames.size() - 1
-        && (frames.get(step).until() < time
-            || frames.get(step).from() < frames.get(step).until())) {
+    while (step < rows.size() - 1
+        && (rows.get(step).until() < time || rows.get(step).from() < rows.get(step).until())) {
       step++;
     }
     return step;

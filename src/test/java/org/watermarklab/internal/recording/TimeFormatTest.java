@@ -41,10 +41,7 @@ class TimeFormatTest {
                     Long.MIN_VALUE, Long.MIN_VALUE + 2000, Long.MAX_VALUE - 59_999, Long.MAX_VALUE)
                 .mapToObj(Scale.of(LongStream.empty())::text))
         .containsExactly(
-            "Long.MIN_VALUE",
-            "Long.MIN_VALUE + 2000",
-            "Long.MAX_VALUE - 59999 (overflowed)",
-            "Long.MAX_VALUE");
+            "Long.MIN_VALUE", "Long.MIN_VALUE + 2000", "Long.MAX_VALUE - 59999", "Long.MAX_VALUE");
   }
 
   @Test

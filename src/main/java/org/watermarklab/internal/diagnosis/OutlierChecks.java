@@ -1,0 +1,80 @@
+package org.watermarklab.internal.diagnosis;
+
+import static org.watermarklab.internal.diagnosis.Findings.note;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.watermarklab.internal.model.StampLog;
+import org.watermarklab.internal.model.Survey;
+import org.watermarklab.internal.wording.Wording;
+import org.watermarklab.trace.Finding;
+import org.watermarklab.trace.Finding.Kind;
+
+/** Reports timestamps that are far from all the others, and what they did to the watermark. */
+record OutlierChecks(Survey survey, Wording words) {
+  private static final long HOUR = 3_600_000;
+
+  List<Finding> find() {
+    return survey.stampsByAssigner().values().stream()
+        .flatMap(stamps -> Stream.of(farFuture(stamps), farPast(stamps)))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Optional<Finding> farFuture(StampLog stamps) {
+    BitSet future = stamps.delays().outliers().future();
+    String cure =
+        "Filter out or repair impossible timestamps before the assigner. A larger bound does not help.";
+    StampLog.Overrun overrun = stamps.overrun().orElse(null);
+    if (overrun == null) {
+      return future.isEmpty()
+          ? Optional.empty()
+          : note(
+              Kind.FAR_FUTURE,
+              Findings.nameAt(stamps, future.nextSetBit(0)) + " has a timestamp far in the future.",
+              "Its timestamp is %s.%s No later record of this run met a watermark near that time."
+                  .formatted(words.time(stamps.timestamp(future.nextSetBit(0))), others(future)),
+              cure);
+    }
+    long timestamp = stamps.timestamp(overrun.index());
+    // While nothing is dropped, a jump that is shorter than a window is harmless.
+    boolean harmful =
+        !survey.recording().drops().isEmpty()
+            || (double) timestamp - overrun.ordinary().getMax()
+                >= Math.min(HOUR, survey.windowSize());
+    return Optional.of(
+        new Finding(
+            Kind.FAR_FUTURE,
+            harmful,
+            Findings.nameAt(stamps, overrun.index())
+                + " has a timestamp far in the future, and took the watermark with it.",
+            ("Its timestamp is %s, while the records around it run from %s to %s.%s A watermark"
+                    + " never goes back.%s")
+                .formatted(
+                    words.time(timestamp),
+                    words.time(overrun.ordinary().getMin()),
+                    words.time(overrun.ordinary().getMax()),
+                    others(future),
+                    Findings.dropsIn(survey)),
+            cure));
+  }
+
+  private Optional<Finding> farPast(StampLog stamps) {
+    BitSet past = stamps.delays().outliers().past();
+    if (past.isEmpty()) {
+      return Optional.empty();
+    }
+    int index = past.nextSetBit(0);
+    return note(
+        Kind.FAR_PAST,
+        Findings.nameAt(stamps, index) + " has a timestamp far in the past.",
+        "Its timestamp is " + words.time(stamps.timestamp(index)) + "." + others(past),
+        "Check whether its time is missing or was read wrongly. No useful bound can keep it.");
+  }
+
+  private static String others(BitSet found) {
+    return found.cardinality() == 1 ? "" : " There are " + found.cardinality() + " such records.";
+  }
+}

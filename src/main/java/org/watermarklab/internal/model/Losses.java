@@ -1,0 +1,133 @@
+package org.watermarklab.internal.model;
+
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.trace.Operator;
+
+/** Counts, for a whole run, every way in which a record can be missing from a result. */
+public final class Losses implements RunListener {
+  /** Elements that left windows in one way, and that no firing had reported. */
+  public static final class Unreported {
+    private final OpenWindow firstWindow;
+    private final List<Element> firstElements;
+    private final BitSet records = new BitSet();
+
+    private Unreported(OpenWindow firstWindow, List<Element> firstElements) {
+      this.firstWindow = firstWindow;
+      this.firstElements = List.copyOf(firstElements);
+    }
+
+    public OpenWindow firstWindow() {
+      return firstWindow;
+    }
+
+    public List<Element> firstElements() {
+      return firstElements;
+    }
+
+    public int records() {
+      return records.cardinality();
+    }
+  }
+
+  /** The late elements that went into one operator that the lab cannot see into. */
+  public record UnwatchedLate(Visit first, int count) {}
+
+  private final BitSet judged = new BitSet();
+  private final BitSet dropped = new BitSet();
+  private final BitSet partlyMissed = new BitSet();
+  private final BitSet unreportedRecords = new BitSet();
+  private final Map<Fate, Visit> firstVisits = new EnumMap<>(Fate.class);
+  private final Map<Fate, Integer> visitCounts = new EnumMap<>(Fate.class);
+  private final Map<Removal, Unreported> unreported = new EnumMap<>(Removal.class);
+  private final Map<Operator, UnwatchedLate> unwatchedLate = new LinkedHashMap<>();
+
+  public static Losses of(Recording recording) {
+    Losses losses = new Losses();
+    new Walk(recording).run(losses);
+    return losses;
+  }
+
+  /** The records that reached an operator which drops late ones, themselves or in a result. */
+  public int judgedRecords() {
+    return judged.cardinality();
+  }
+
+  /** Those that such an operator dropped, or whose result it dropped. A side output counts too. */
+  public int droppedRecords() {
+    return dropped.cardinality();
+  }
+
+  /** Those that were too late for some of their windows, and that nothing dropped. */
+  public int partlyMissedRecords() {
+    return (int) partlyMissed.stream().filter(record -> !dropped.get(record)).count();
+  }
+
+  /** Those that were in a window when it was cleared or purged, before a firing reported them. */
+  public int unreportedRecords() {
+    return unreportedRecords.cardinality();
+  }
+
+  public Optional<Unreported> unreported(Removal how) {
+    return Optional.ofNullable(unreported.get(how));
+  }
+
+  /** How many visits to operators that drop late elements ended with one of these fates. */
+  public int visits(Fate... fates) {
+    return Stream.of(fates).mapToInt(fate -> visitCounts.getOrDefault(fate, 0)).sum();
+  }
+
+  /** The first of those visits. */
+  public Optional<Visit> firstVisit(Fate... fates) {
+    return Stream.of(fates)
+        .flatMap(fate -> Stream.ofNullable(firstVisits.get(fate)))
+        .min(Comparator.comparingInt(visit -> visit.moment().record()));
+  }
+
+  /** One entry for each operator, in the order in which they got their first late element. */
+  public List<UnwatchedLate> unwatchedLate() {
+    return List.copyOf(unwatchedLate.values());
+  }
+
+  @Override
+  public void visited(Visit visit) {
+    Operator operator = visit.place().operator();
+    if (visit.fate() == Fate.LATE_UNWATCHED) {
+      unwatchedLate.merge(
+          operator,
+          new UnwatchedLate(visit, 1),
+          (old, next) -> new UnwatchedLate(old.first(), old.count() + 1));
+    }
+    if (!Operators.dropsLateRecords(operator)) {
+      return;
+    }
+    if (visitCounts.merge(visit.fate(), 1, Integer::sum) == 1) {
+      firstVisits.put(visit.fate(), visit);
+    }
+    visit.element().forEachRecord(judged::set);
+    if (visit.fate().isDrop()) {
+      visit.element().forEachRecord(dropped::set);
+    } else if (visit.fate() == Fate.PARTLY_MISSED) {
+      visit.element().forEachRecord(partlyMissed::set);
+    }
+  }
+
+  @Override
+  public void removedUnreported(OpenWindow window, List<Element> elements, Removal how) {
+    Unreported all = unreported.computeIfAbsent(how, unused -> new Unreported(window, elements));
+    for (Element element : elements) {
+      element.forEachRecord(all.records::set);
+      // An evictor is there to remove elements, so that is not a loss.
+      if (how != Removal.EVICTED) {
+        element.forEachRecord(unreportedRecords::set);
+      }
+    }
+  }
+}

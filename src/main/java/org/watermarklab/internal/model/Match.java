@@ -1,0 +1,65 @@
+package org.watermarklab.internal.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Place;
+
+/** A pair that an interval join found, or a sequence that a CEP pattern matched. */
+public final class Match implements Producer {
+  private final Fact.Matched matched;
+  private final Moment moment;
+  private final @Nullable Element arriving;
+  final List<Object> results = new ArrayList<>(1);
+
+  Match(Fact.Matched matched, Moment moment, @Nullable Element arriving) {
+    this.matched = matched;
+    this.moment = moment;
+    this.arriving = arriving;
+  }
+
+  public String key() {
+    return matched.key();
+  }
+
+  /** The left and the right record, or the pattern's in order; 0 where the record is not known. */
+  public List<Integer> records() {
+    return matched.records();
+  }
+
+  /** Whether it is only the start of a pattern, whose time ran out. */
+  public boolean timedOut() {
+    return matched.timedOut();
+  }
+
+  /** Whether the element is known to be part of it. A result in a buffer cannot be recognised. */
+  @SuppressWarnings("ReferenceEquality") // Two results can be equal and still be two elements.
+  boolean includes(Element element) {
+    return element == arriving || (element.isRecord() && records().contains(element.record()));
+  }
+
+  @Override
+  public Place place() {
+    return matched.place();
+  }
+
+  @Override
+  public Moment moment() {
+    return moment;
+  }
+
+  @Override
+  public List<Object> results() {
+    return results;
+  }
+
+  @Override
+  public void forEachNewRecord(IntConsumer action) {
+    records().stream().filter(record -> record > 0).forEach(action::accept);
+    if (arriving != null && !arriving.isRecord()) {
+      arriving.forEachRecord(action);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package org.watermarklab.internal.model;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.watermarklab.internal.recording.Topology;
+import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
+
+/** The parts that operators play in event time. */
+public final class Operators {
+  private Operators() {}
+
+  public static boolean isEventTimeWindow(Operator operator) {
+    return operator.kind() == Operator.Kind.EVENT_TIME_WINDOW;
+  }
+
+  public static boolean isWindow(Operator operator) {
+    return isEventTimeWindow(operator) || operator.kind() == Operator.Kind.OTHER_WINDOW;
+  }
+
+  /** Whether it keeps elements in order to match them with others. */
+  public static boolean matchesElements(Operator operator) {
+    return operator.kind() == Operator.Kind.INTERVAL_JOIN || operator.kind() == Operator.Kind.CEP;
+  }
+
+  /** Whether it is one of Flink's own that discard late elements, and that a probe watches. */
+  public static boolean dropsLateRecords(Operator operator) {
+    return isEventTimeWindow(operator) || matchesElements(operator);
+  }
+
+  /** Whether an element's way through the job has a stage here: a window, a join or a pattern. */
+  public static boolean isStage(Operator operator) {
+    return isWindow(operator) || dropsLateRecords(operator);
+  }
+
+  /** Where watermarks matter: the operators that drop late records, or without any the sinks. */
+  public static List<Place> consumers(Topology topology) {
+    List<Place> dropping = placesOf(topology, Operators::dropsLateRecords);
+    return dropping.isEmpty()
+        ? placesOf(topology, operator -> operator.kind() == Operator.Kind.RESULTS)
+        : dropping;
+  }
+
+  public static List<Place> placesOf(Topology topology, Predicate<Operator> wanted) {
+    return topology.places().stream().filter(place -> wanted.test(place.operator())).toList();
+  }
+}

@@ -1,0 +1,297 @@
+package org.watermarklab.internal.model;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.trace.Place;
+import org.watermarklab.trace.Window;
+
+/**
+ * Follows one record through a job: into windows, timers and matches, and from there, as part of
+ * their results, into later operators.
+ */
+public final class RecordPath {
+  /** A chain of timers is followed only so far. */
+  private static final int MOST_TIMERS = 4;
+
+  /** A timestamp that an assigner gave the record, or a result that holds it. */
+  public record Stamp(Place generator, Element element) {}
+
+  /** The record, or a result that holds it, at one operator. */
+  public static final class Stop {
+    public final Visit visit;
+    public final Standing standing;
+
+    /** The timestamps given since the stop before. */
+    public final List<Stamp> stamps;
+
+    /** For each window that it missed, the watermark that had closed that window. */
+    public final Map<Window, Rise> closedBy = new HashMap<>();
+
+    public final List<Membership> memberships = new ArrayList<>();
+    public final List<TimerUse> timers = new ArrayList<>();
+    public final List<Match> matches = new ArrayList<>();
+    public final List<String> sideOutputs = new ArrayList<>();
+
+    /** False if the operator made a match with an element that the lab could not recognise. */
+    public boolean matchesAreKnown = true;
+
+    private Stop(Visit visit, Standing standing, List<Stamp> stamps) {
+      this.visit = visit;
+      this.standing = standing;
+      this.stamps = stamps;
+    }
+  }
+
+  /** The element in one window. At most one of {@code firing} and {@code removal} is set. */
+  public static final class Membership {
+    /** The window as it was when the element joined. A session may have grown since. */
+    public final Window window;
+
+    /** The first firing that held the element. */
+    public @Nullable WindowFiring firing;
+
+    /** How it left the window, if that was before any firing. */
+    public @Nullable Removal removal;
+
+    private final Element element;
+
+    private Membership(Window window, Element element) {
+      this.window = window;
+      this.element = element;
+    }
+  }
+
+  /** A timer that the element set, or that such a timer set in turn. */
+  public static final class TimerUse {
+    public final KeyedTimer timer;
+    public final boolean setByTimer;
+    public @Nullable TimerFiring firing;
+    public @Nullable Moment deleted;
+
+    private final Stop stop;
+
+    private TimerUse(KeyedTimer timer, boolean setByTimer, Stop stop) {
+      this.timer = timer;
+      this.setByTimer = setByTimer;
+      this.stop = stop;
+    }
+  }
+
+  private final int number;
+  private final Walk walk;
+  private final List<Stop> stops = new ArrayList<>();
+  private final List<Stamp> newStamps = new ArrayList<>();
+  private final Map<Place, Stop> currentStops = new HashMap<>();
+  private final Map<Place, List<Rise>> risesAtWindows = new HashMap<>();
+  private final Map<OpenWindow, List<Membership>> waitingInWindows = new HashMap<>();
+  private final Map<KeyedTimer, TimerUse> waitingTimers = new HashMap<>();
+  private final List<Stop> waitingForMatches = new ArrayList<>();
+
+  /** The firings, timers and matches whose results hold the record, each with its stop. */
+  private final Map<Producer, Stop> followed = new HashMap<>();
+
+  private boolean endsInFailure;
+
+  private RecordPath(Recording recording, int number) {
+    this.number = number;
+    this.walk = new Walk(recording);
+  }
+
+  public static RecordPath of(Recording recording, int number) {
+    RecordPath path = new RecordPath(recording, number);
+    path.walk.run(path.new Follower());
+    Moment last = path.walk.moment();
+    path.endsInFailure =
+        recording.failure() != null
+            && path.walk.isAtEnd()
+            && last.isRecord()
+            && last.record() == number;
+    return path;
+  }
+
+  /** In the order in which they happened. */
+  public List<Stop> stops() {
+    return stops;
+  }
+
+  /** The timestamps given after the last stop, as when the job failed in the next operator. */
+  public List<Stamp> lastStamps() {
+    return newStamps;
+  }
+
+  /** Whether the job failed while it processed this record. */
+  public boolean endsInFailure() {
+    return endsInFailure;
+  }
+
+  private boolean holdsRecord(Element element) {
+    return element.producer() == null
+        ? element.record() == number
+        : followed.containsKey(element.producer());
+  }
+
+  private final class Follower implements RunListener {
+    @Override
+    public boolean wants(Moment next) {
+      return next.record() <= number
+          || !waitingInWindows.isEmpty()
+          || !waitingTimers.isEmpty()
+          || !waitingForMatches.isEmpty();
+    }
+
+    @Override
+    public void stamped(Place generator, Element element, long watermark) {
+      if (holdsRecord(element)) {
+        newStamps.add(new Stamp(generator, element));
+      }
+    }
+
+    @Override
+    public void rose(Place place, Rise rise) {
+      if (Operators.isEventTimeWindow(place.operator())) {
+        risesAtWindows.computeIfAbsent(place, unused -> new ArrayList<>()).add(rise);
+      }
+    }
+
+    @Override
+    public void visited(Visit visit) {
+      Place place = visit.place();
+      if (!holdsRecord(visit.element())) {
+        if (!currentStops.isEmpty()) {
+          currentStops.remove(place);
+        }
+        return;
+      }
+      Stop stop = new Stop(visit, walk.watermarks().standingOf(place), List.copyOf(newStamps));
+      newStamps.clear();
+      stops.add(stop);
+      currentStops.put(place, stop);
+      for (Window window : visit.missed()) {
+        risesAtWindows.getOrDefault(place, List.of()).stream()
+            .filter(rise -> rise.watermark() >= Windows.closesAt(place, window))
+            .findFirst()
+            .ifPresent(rise -> stop.closedBy.put(window, rise));
+      }
+      if (Operators.matchesElements(place.operator()) && !visit.fate().isDrop()) {
+        waitingForMatches.add(stop);
+      }
+    }
+
+    @Override
+    public void joined(OpenWindow window, Visit visit) {
+      Stop stop = currentStops.isEmpty() ? null : currentStops.get(visit.place());
+      if (stop != null) {
+        Membership membership = new Membership(window.window(), visit.element());
+        stop.memberships.add(membership);
+        waitingInWindows.computeIfAbsent(window, unused -> new ArrayList<>()).add(membership);
+      }
+    }
+
+    @Override
+    public void merged(List<OpenWindow> parts, OpenWindow whole, Visit visit) {
+      for (OpenWindow part : parts) {
+        List<Membership> moved = waitingInWindows.remove(part);
+        if (moved != null) {
+          waitingInWindows.computeIfAbsent(whole, unused -> new ArrayList<>()).addAll(moved);
+        }
+      }
+    }
+
+    @Override
+    public void fired(OpenWindow window, WindowFiring firing) {
+      List<Membership> reported = waitingInWindows.remove(window);
+      if (reported != null) {
+        reported.forEach(membership -> membership.firing = firing);
+        stops.stream()
+            .filter(stop -> stop.memberships.contains(reported.get(0)))
+            .forEach(stop -> followed.put(firing, stop));
+      }
+    }
+
+    @Override
+    public void removedUnreported(OpenWindow window, List<Element> elements, Removal how) {
+      List<Membership> waiting = waitingInWindows.get(window);
+      if (waiting == null) {
+        return;
+      }
+      waiting.stream()
+          .filter(membership -> elements.contains(membership.element))
+          .limit(elements.size())
+          .forEach(membership -> membership.removal = how);
+      waiting.removeIf(membership -> membership.removal != null);
+      if (waiting.isEmpty()) {
+        waitingInWindows.remove(window);
+      }
+    }
+
+    @Override
+    public void timerSet(KeyedTimer timer, Visit visit) {
+      follow(timer, false, currentStops.get(visit.place()));
+    }
+
+    @Override
+    public void timerSetAgain(KeyedTimer timer, TimerFiring earlier) {
+      Stop stop = followed.get(earlier);
+      follow(timer, true, stop == null || stop.timers.size() >= MOST_TIMERS ? null : stop);
+    }
+
+    private void follow(KeyedTimer timer, boolean setByTimer, @Nullable Stop stop) {
+      if (stop != null && !waitingTimers.containsKey(timer)) {
+        TimerUse use = new TimerUse(timer, setByTimer, stop);
+        stop.timers.add(use);
+        waitingTimers.put(timer, use);
+      }
+    }
+
+    @Override
+    public void timerDeleted(KeyedTimer timer) {
+      TimerUse use = waitingTimers.remove(timer);
+      if (use != null) {
+        use.deleted = walk.moment();
+      }
+    }
+
+    @Override
+    public void timerFired(TimerFiring firing) {
+      TimerUse use = waitingTimers.remove(firing.timer());
+      if (use != null) {
+        use.firing = firing;
+        followed.put(firing, use.stop);
+      }
+    }
+
+    @Override
+    public void matched(Match match) {
+      for (Stop stop : waitingForMatches) {
+        if (!stop.visit.place().equals(match.place()) || !stop.visit.key().equals(match.key())) {
+          continue;
+        }
+        if (match.includes(stop.visit.element())) {
+          stop.matches.add(match);
+          followed.put(match, stop);
+        } else if (!stop.visit.element().isRecord() || match.records().contains(0)) {
+          stop.matchesAreKnown = false;
+        }
+      }
+    }
+
+    @Override
+    public void emitted(JobOutput output, Element from) {
+      if (output.sideOutput() == null || !holdsRecord(from)) {
+        return;
+      }
+      Producer producer = from.producer();
+      Stop stop =
+          producer != null && producer.place().equals(output.place())
+              ? followed.get(producer)
+              : currentStops.get(output.place());
+      if (stop != null) {
+        stop.sideOutputs.add(output.sideOutput());
+      }
+    }
+  }
+}

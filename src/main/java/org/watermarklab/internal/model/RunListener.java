@@ -1,0 +1,65 @@
+package org.watermarklab.internal.model;
+
+import java.util.List;
+import org.watermarklab.trace.Place;
+
+/**
+ * Hears what a {@link Walk} finds, a cause before its effects. During a call, the walk's watermarks
+ * and windows are as they were just after the thing that the call reports.
+ */
+public interface RunListener {
+  /** A walk stops before a step that no listener wants. */
+  default boolean wants(Moment next) {
+    return true;
+  }
+
+  default void stepBegins(Moment moment) {}
+
+  default void stepEnds(Moment moment) {}
+
+  default void called(AssignerCall call) {}
+
+  /** A generator's assigner gave an element its timestamp, while it had this watermark. */
+  default void stamped(Place generator, Element element, long watermark) {}
+
+  /** A generator offered a watermark. Flink forwards only one that is higher than its last. */
+  default void offered(Place generator, long watermark, boolean forwarded) {}
+
+  default void rose(Place place, Rise rise) {}
+
+  default void idlenessChanged(Place place, boolean idle) {}
+
+  /** An element reached an operator. The calls for what the operator did with it follow. */
+  default void visited(Visit visit) {}
+
+  default void joined(OpenWindow window, Visit visit) {}
+
+  /** The lives of {@code parts} end, and they go on as {@code whole}. */
+  default void merged(List<OpenWindow> parts, OpenWindow whole, Visit visit) {}
+
+  default void fired(OpenWindow window, WindowFiring firing) {}
+
+  /** Elements left a window, and no firing had reported them. */
+  default void removedUnreported(OpenWindow window, List<Element> elements, Removal how) {}
+
+  default void closed(OpenWindow window) {}
+
+  /** The job's code set a timer for the element that it was processing. */
+  default void timerSet(KeyedTimer timer, Visit visit) {}
+
+  /** The job's code set a timer while an earlier one fired. */
+  default void timerSetAgain(KeyedTimer timer, TimerFiring earlier) {}
+
+  default void timerDeleted(KeyedTimer timer) {}
+
+  default void timerFired(TimerFiring firing) {}
+
+  default void matched(Match match) {}
+
+  /**
+   * A value left the job.
+   *
+   * @param from the element that it is, or was made from
+   */
+  default void emitted(JobOutput output, Element from) {}
+}

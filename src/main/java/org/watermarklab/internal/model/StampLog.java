@@ -1,0 +1,114 @@
+package org.watermarklab.internal.model;
+
+import java.util.Arrays;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The timestamps that one assigner or one of its generators gave, in order. */
+public final class StampLog {
+  /**
+   * A timestamp far in the future that took a watermark with it.
+   *
+   * @param index its index in this log
+   * @param watermark the first watermark that was above every ordinary timestamp
+   * @param ordinary the lowest and the highest ordinary timestamp until then
+   */
+  public record Overrun(int index, long watermark, LongSummaryStatistics ordinary) {}
+
+  private int[] records = new int[4];
+  private long[] timestamps = new long[4];
+  private long[] watermarksMet = new long[4];
+  private int size;
+  private long lowest = Long.MAX_VALUE;
+  private long highest = Long.MIN_VALUE;
+  private boolean stampsResults;
+  private @Nullable Delays delays;
+
+  void add(Element element, long watermark, Moment moment) {
+    if (size == records.length) {
+      records = Arrays.copyOf(records, size * 2);
+      timestamps = Arrays.copyOf(timestamps, size * 2);
+      watermarksMet = Arrays.copyOf(watermarksMet, size * 2);
+    }
+    stampsResults |= element.record() == 0;
+    records[size] = element.record() > 0 ? element.record() : Math.max(1, moment.record());
+    watermarksMet[size] = watermark;
+    timestamps[size++] = element.timestamp();
+    lowest = Math.min(lowest, element.timestamp());
+    highest = Math.max(highest, element.timestamp());
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public long lowest() {
+    return lowest;
+  }
+
+  public long highest() {
+    return highest;
+  }
+
+  /** Whether the assigner comes after a window or a timer, and so stamps what those emit. */
+  public boolean stampsResults() {
+    return stampsResults;
+  }
+
+  /** The number of the record at this index; for a result, of the last record before it. */
+  public int record(int index) {
+    return records[index];
+  }
+
+  public long timestamp(int index) {
+    return timestamps[index];
+  }
+
+  public LongStream timestamps() {
+    return Arrays.stream(timestamps, 0, size);
+  }
+
+  public long highestOfFirst(int count) {
+    return timestamps().limit(count).max().orElse(Long.MIN_VALUE);
+  }
+
+  /** How many of its records came before the one with this number. */
+  public int countBefore(int record) {
+    return (int) Arrays.stream(records, 0, size).filter(other -> other < record).count();
+  }
+
+  public Delays delays() {
+    if (delays == null) {
+      delays = Delays.of(Arrays.copyOf(timestamps, size));
+    }
+    return delays;
+  }
+
+  /**
+   * Finds an ordinary record that met a watermark nearer to a far-future timestamp than to any
+   * ordinary one. An assigner that distrusts such timestamps has none.
+   */
+  public Optional<Overrun> overrun() {
+    Outliers outliers = delays().outliers();
+    TreeMap<Long, Integer> future = new TreeMap<>();
+    LongSummaryStatistics ordinary = new LongSummaryStatistics();
+    for (int i = 0; i < size && !outliers.future().isEmpty(); i++) {
+      if (outliers.future().get(i)) {
+        future.putIfAbsent(timestamps[i], i);
+      } else if (!outliers.past().get(i)) {
+        ordinary.accept(timestamps[i]);
+        long watermark = watermarksMet[i];
+        Map.Entry<Long, Integer> cause = future.ceilingEntry(watermark);
+        // These are doubles, because the timestamp may be Long.MAX_VALUE.
+        if (cause != null && watermark > ((double) cause.getKey() + ordinary.getMax()) / 2) {
+          return Optional.of(new Overrun(cause.getValue(), watermark, ordinary));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,303 @@
+package org.watermarklab.internal.model;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
+import org.watermarklab.trace.Window;
+
+/**
+ * A whole run in brief, from one walk. Watermarks and waiting windows are as they stood just before
+ * the end of input, which a live job never reaches. Losses are counted to the very end.
+ */
+public final class Survey {
+  /** Stands in for the size of a window in a job with none. */
+  private static final long USUAL_WINDOW = 5_000;
+
+  /** A window dropped an element, and would have kept it at a watermark one millisecond lower. */
+  public record NarrowDrop(Visit visit, Window window, @Nullable Rise rise) {}
+
+  /** An event-time window that the watermark had not reached. */
+  public record Waiting(Place place, Window window, boolean hasFired) {}
+
+  private final Recording recording;
+  private final Walk walk;
+  private final Losses losses = new Losses();
+  private final Map<Integer, GeneratorHistory> histories = new LinkedHashMap<>();
+  private final Map<Operator, StampLog> stampsByAssigner = new LinkedHashMap<>();
+  private final Set<Place> timerUsers = new LinkedHashSet<>();
+  private final Map<Place, Standing> standings = new LinkedHashMap<>();
+  private final Map<Place, Rise> endOfTime = new LinkedHashMap<>();
+  private @Nullable Window firstWindow;
+  private @Nullable Visit firstUnstamped;
+  private @Nullable NarrowDrop firstNarrowDrop;
+  private @Nullable Waiting firstWaiting;
+  private int narrowDrops;
+  private boolean tickedAmongRecords;
+  private boolean firedAgainForLateElement;
+
+  private Survey(Recording recording) {
+    this.recording = recording;
+    this.walk = new Walk(recording);
+    for (Place place : recording.topology().generators()) {
+      histories.put(place.id(), new GeneratorHistory(place, recording));
+    }
+  }
+
+  public static Survey of(Recording recording) {
+    Survey survey = new Survey(recording);
+    survey.walk.run(survey.new Collector(), survey.losses);
+    if (!survey.walk.moment().isEndOfInput()) {
+      survey.noteHowThingsStand();
+    }
+    return survey;
+  }
+
+  public Recording recording() {
+    return recording;
+  }
+
+  public Losses losses() {
+    return losses;
+  }
+
+  /** Where watermarks matter, with how each stood. Without any such operator, the sinks. */
+  public List<Standing> consumers() {
+    return List.copyOf(standings.values());
+  }
+
+  public Standing standingOf(Place consumer) {
+    return Objects.requireNonNull(standings.get(consumer));
+  }
+
+  /** Whether the job has an event-time window, a join, a pattern or an event-time timer. */
+  public boolean usesEventTime() {
+    return !timerUsers.isEmpty()
+        || recording.topology().operators().stream().anyMatch(Operators::dropsLateRecords);
+  }
+
+  /** The generators that matter. One whose watermarks a later assigner replaces can do no harm. */
+  public List<GeneratorHistory> generators() {
+    return List.copyOf(histories.values());
+  }
+
+  /**
+   * Those of them that keep time. A stream of rules leaves that to another input: it stays idle, or
+   * it goes to {@code Long.MAX_VALUE}.
+   */
+  public List<GeneratorHistory> timekeepers() {
+    return generators().stream().filter(history -> !leavesTimeToOthers(history)).toList();
+  }
+
+  private boolean leavesTimeToOthers(GeneratorHistory history) {
+    boolean aside =
+        history.watermark() == Long.MAX_VALUE
+            ? !history.hasOverflowed()
+            : history.isIdle() && history.watermark() == Long.MIN_VALUE;
+    return aside
+        && generators().stream()
+            .anyMatch(other -> !other.place().operator().equals(history.place().operator()));
+  }
+
+  /** Empty for an input that has no assigner. */
+  public Optional<GeneratorHistory> historyOf(Place origin) {
+    return Optional.ofNullable(histories.get(origin.id()));
+  }
+
+  /** For each assigner that matters, the timestamps of all its subtasks and splits together. */
+  public Map<Operator, StampLog> stampsByAssigner() {
+    return Collections.unmodifiableMap(stampsByAssigner);
+  }
+
+  /** The first event-time window that an element belonged in. */
+  public Optional<Window> firstWindow() {
+    return Optional.ofNullable(firstWindow);
+  }
+
+  public long windowSize() {
+    return firstWindow == null ? USUAL_WINDOW : firstWindow.end() - firstWindow.start();
+  }
+
+  /** The first element with no timestamp to reach an operator that needs one. */
+  public Optional<Visit> firstUnstamped() {
+    return Optional.ofNullable(firstUnstamped);
+  }
+
+  public Optional<NarrowDrop> firstNarrowDrop() {
+    return Optional.ofNullable(firstNarrowDrop);
+  }
+
+  public int narrowDrops() {
+    return narrowDrops;
+  }
+
+  /** The earliest event-time window that was still waiting for the watermark. */
+  public Optional<Waiting> firstWaiting() {
+    return Optional.ofNullable(firstWaiting);
+  }
+
+  /** Whether this watermark would have fired a waiting window, or the job has none to fire. */
+  public boolean wouldFire(long watermark) {
+    return firstWindow == null
+        || (firstWaiting != null && Windows.dueAt(firstWaiting.window()) <= watermark);
+  }
+
+  /** The windows not in event time that held unreported elements when all was over. */
+  public List<OpenWindow> leftUnfired() {
+    return walk.windows().open().stream()
+        .filter(window -> !Operators.isEventTimeWindow(window.place().operator()))
+        .filter(window -> !window.unreported().isEmpty())
+        .toList();
+  }
+
+  /** How a consumer's watermark reached {@code Long.MAX_VALUE} because an input went idle. */
+  public Optional<Rise> endOfTimeThroughIdleness() {
+    return standings.keySet().stream()
+        .flatMap(place -> Stream.ofNullable(endOfTime.get(place)))
+        .findFirst();
+  }
+
+  /** Whether a tick came between the first record and the last. */
+  public boolean tickedAmongRecords() {
+    return tickedAmongRecords;
+  }
+
+  public boolean firedAgainForLateElement() {
+    return firedAgainForLateElement;
+  }
+
+  /**
+   * Whether so many delayed records arrived in one burst with the records that overtook them that
+   * the run cannot show what a bound loses.
+   */
+  public boolean arrivalsHideDisorder() {
+    int delayed = generators().stream().mapToInt(GeneratorHistory::delayed).sum();
+    int unnoticed = generators().stream().mapToInt(GeneratorHistory::delayedUnnoticed).sum();
+    return unnoticed > 0 && 4L * unnoticed >= delayed;
+  }
+
+  private void noteHowThingsStand() {
+    List<Place> consumers = new ArrayList<>(timerUsers);
+    if (timerUsers.isEmpty()
+        || recording.topology().operators().stream().anyMatch(Operators::dropsLateRecords)) {
+      consumers.addAll(Operators.consumers(recording.topology()));
+    }
+    consumers.sort(Comparator.comparingInt(Place::id));
+    Watermarks watermarks = walk.watermarks();
+    consumers.forEach(place -> standings.put(place, watermarks.standingOf(place)));
+    Set<Place> heard = new HashSet<>();
+    consumers.forEach(place -> heard.addAll(watermarks.originsOf(place)));
+    histories.values().removeIf(history -> !heard.contains(history.place()));
+    stampsByAssigner.keySet().retainAll(heard.stream().map(Place::operator).toList());
+    firstWaiting =
+        walk.windows().open().stream()
+            .filter(open -> Operators.isEventTimeWindow(open.place().operator()))
+            .filter(
+                open -> !Windows.isDue(open.place(), open.window(), watermarks.of(open.place())))
+            .min(Comparator.comparingLong(open -> open.window().end()))
+            .map(open -> new Waiting(open.place(), open.window(), open.hasFired()))
+            .orElse(null);
+  }
+
+  private final class Collector implements RunListener {
+    @Override
+    public void stepBegins(Moment moment) {
+      if (moment.isEndOfInput()) {
+        noteHowThingsStand();
+      } else if (moment.isTick()) {
+        tickedAmongRecords |= moment.record() > 0 && moment.record() < recording.inputs().size();
+        histories.values().forEach(history -> history.tick(moment));
+      }
+    }
+
+    /** Null at the end of input, and for a place that is not a generator. */
+    private @Nullable GeneratorHistory liveHistory(Place place) {
+      return walk.moment().isEndOfInput() ? null : histories.get(place.id());
+    }
+
+    @Override
+    public void stamped(Place generator, Element element, long watermark) {
+      GeneratorHistory history = liveHistory(generator);
+      if (history != null) {
+        history.stamped(element, walk.moment());
+        stampsByAssigner
+            .computeIfAbsent(generator.operator(), unused -> new StampLog())
+            .add(element, watermark, walk.moment());
+      }
+    }
+
+    @Override
+    public void offered(Place generator, long watermark, boolean forwarded) {
+      GeneratorHistory history = liveHistory(generator);
+      if (history != null) {
+        history.offered(watermark, walk.moment());
+      }
+    }
+
+    @Override
+    public void rose(Place place, Rise rise) {
+      GeneratorHistory history = liveHistory(place);
+      if (history != null) {
+        history.sent(rise.sending());
+      }
+      if (rise.watermark() == Long.MAX_VALUE
+          && !rise.wentIdle().isEmpty()
+          && !rise.moment().isEndOfInput()) {
+        endOfTime.put(place, rise);
+      }
+    }
+
+    @Override
+    public void idlenessChanged(Place place, boolean idle) {
+      GeneratorHistory history = liveHistory(place);
+      if (history != null) {
+        history.setIdle(idle);
+      }
+    }
+
+    @Override
+    public void visited(Visit visit) {
+      if (!Operators.dropsLateRecords(visit.place().operator())) {
+        return;
+      }
+      if (firstUnstamped == null && !visit.element().hasTimestamp()) {
+        firstUnstamped = visit;
+      }
+      List<Window> windows = visit.joined().isEmpty() ? visit.missed() : visit.joined();
+      if (windows.isEmpty()) {
+        return;
+      }
+      firstWindow = firstWindow == null ? windows.get(0) : firstWindow;
+      Window last = windows.get(windows.size() - 1);
+      if (visit.fate().isDrop()
+          && visit.watermark() == Windows.closesAt(visit.place(), last)
+          && narrowDrops++ == 0) {
+        firstNarrowDrop = new NarrowDrop(visit, last, walk.watermarks().riseOf(visit.place()));
+      }
+    }
+
+    @Override
+    public void fired(OpenWindow window, WindowFiring firing) {
+      firedAgainForLateElement |= firing.isForLateElement() && firing.firing().ordinal() > 1;
+    }
+
+    @Override
+    public void timerSet(KeyedTimer timer, Visit visit) {
+      if (timer.eventTime()) {
+        timerUsers.add(timer.place());
+      }
+    }
+  }
+}

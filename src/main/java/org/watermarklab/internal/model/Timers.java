@@ -1,0 +1,44 @@
+package org.watermarklab.internal.model;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The timers that are set and have not fired, and what set each. */
+final class Timers {
+  record Setters(List<Element> elements, boolean byTimer) {}
+
+  private final Map<KeyedTimer, Setters> pending = new HashMap<>();
+
+  void setByElement(KeyedTimer timer, Element element) {
+    pending
+        .computeIfAbsent(timer, unused -> new Setters(new ArrayList<>(1), false))
+        .elements()
+        .add(element);
+  }
+
+  /** Only the first element is handed on, so that a long chain of timers needs no more memory. */
+  void setByTimer(KeyedTimer timer, TimerFiring earlier) {
+    pending.computeIfAbsent(
+        timer,
+        unused -> new Setters(new ArrayList<>(earlier.setBy().stream().limit(1).toList()), true));
+  }
+
+  /** Returns whether the timer was set. */
+  boolean delete(KeyedTimer timer) {
+    return pending.remove(timer) != null;
+  }
+
+  TimerFiring fire(KeyedTimer timer, Moment moment) {
+    Setters setters = pending.remove(timer);
+    return new TimerFiring(
+        timer, moment, setters == null ? new Setters(List.of(), false) : setters);
+  }
+
+  Set<KeyedTimer> pending() {
+    return Collections.unmodifiableSet(pending.keySet());
+  }
+}

@@ -1,0 +1,106 @@
+package org.watermarklab.internal.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.trace.Drop;
+import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
+import org.watermarklab.trace.Window;
+
+/** Reads ahead in a step for what an operator did with an element. Only here is a fate decided. */
+final class VisitReader {
+  private final Place place;
+  private final long watermark;
+  private List<Window> joined = List.of();
+  private List<Window> missed = List.of();
+  private Visit.@Nullable Merge merge;
+  private @Nullable Drop drop;
+
+  private VisitReader(Fact.Received received) {
+    this.place = received.place();
+    this.watermark = received.watermark();
+  }
+
+  /** Reads the visit that begins with the fact at {@code index}. */
+  static Visit read(
+      List<Fact> facts, int index, Moment moment, Element element, int input, boolean unwatched) {
+    Fact.Received received = (Fact.Received) facts.get(index);
+    VisitReader reader = new VisitReader(received);
+    Operator operator = received.place().operator();
+    if (Operators.dropsLateRecords(operator) || Operators.isWindow(operator)) {
+      reader.readFrom(facts, index + 1);
+    }
+    return new Visit(
+        received.place(),
+        moment,
+        element,
+        input,
+        received.key(),
+        received.watermark(),
+        reader.fate(element, unwatched),
+        reader.joined,
+        reader.missed,
+        reader.merge,
+        reader.drop);
+  }
+
+  private void readFrom(List<Fact> facts, int first) {
+    for (int i = first; i < facts.size(); i++) {
+      Fact fact = facts.get(i);
+      if (fact.place().id() != place.id()) {
+        continue;
+      }
+      if (fact instanceof Fact.Received) {
+        break;
+      } else if (fact instanceof Fact.Joined join) {
+        joined = with(joined, join.window());
+      } else if (fact instanceof Fact.Missed miss) {
+        missed = with(missed, miss.window());
+      } else if (fact instanceof Fact.Merged merged
+          && !merged.from().equals(List.of(merged.into()))) {
+        merge = new Visit.Merge(merged.from(), merged.into());
+      } else if (fact instanceof Drop dropped) {
+        drop = dropped;
+      }
+    }
+    if (joined.size() > 1) {
+      joined.sort(Comparator.comparingLong(Window::start));
+    }
+  }
+
+  private static List<Window> with(List<Window> windows, Window window) {
+    List<Window> longer = windows.isEmpty() ? new ArrayList<>(1) : windows;
+    longer.add(window);
+    return longer;
+  }
+
+  private Fate fate(Element element, boolean unwatched) {
+    if (drop != null) {
+      return drop.sideOutput() ? Fate.SIDE_OUTPUT : Fate.DROPPED;
+    }
+    if (!element.hasTimestamp()) {
+      return Fate.UNSTAMPED;
+    }
+    if (Operators.isEventTimeWindow(place.operator())) {
+      if (joined.isEmpty()) {
+        return Fate.NO_WINDOW;
+      }
+      if (!missed.isEmpty()) {
+        return Fate.PARTLY_MISSED;
+      }
+      if (Windows.isDue(place, joined.get(0), watermark)) {
+        return Fate.WITHIN_LATENESS;
+      }
+    }
+    if (!Visit.isLate(element, watermark)) {
+      return Fate.ON_TIME;
+    }
+    if (Operators.dropsLateRecords(place.operator())) {
+      return Fate.LATE_COUNTED;
+    }
+    return unwatched ? Fate.LATE_UNWATCHED : Fate.LATE_PASSED;
+  }
+}

@@ -1,0 +1,286 @@
+package org.watermarklab.internal.model;
+
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.AssignerMethod;
+import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Firing;
+import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
+import org.watermarklab.trace.Step;
+
+/**
+ * Goes through a recording once, and tells listeners what its facts mean. It keeps only what Flink
+ * itself still held at that point, so a long recording needs little memory.
+ *
+ * <p>This is the one place that reads raw facts. A new kind of fact is handled here.
+ */
+public final class Walk {
+  /** What one subtask is doing. */
+  private static final class Activity {
+    Fact.@Nullable Incoming incoming;
+
+    /** The element that it is processing; null while it fires timers. */
+    @Nullable Visit visit;
+
+    /** Its latest firing, timer or match since that element. */
+    @Nullable Producer producer;
+  }
+
+  private final Recording recording;
+  private final Watermarks watermarks;
+  private final Windows windows;
+  private final Timers timers = new Timers();
+  private final List<Activity> activities;
+  private final BitSet unwatched = new BitSet();
+  private RunListener[] listeners = {};
+  private Moment moment;
+  private int stepIndex;
+
+  public Walk(Recording recording) {
+    this.recording = recording;
+    this.watermarks = new Watermarks(recording);
+    this.windows = new Windows(recording.topology());
+    this.activities = recording.topology().places().stream().map(p -> new Activity()).toList();
+    this.moment = new Moment(Step.Kind.TICK, recording.start(), 0, 1);
+    Operators.placesOf(recording.topology(), recording.unwatched()::contains)
+        .forEach(place -> unwatched.set(place.id()));
+  }
+
+  public Watermarks watermarks() {
+    return watermarks;
+  }
+
+  public Windows windows() {
+    return windows;
+  }
+
+  public Set<KeyedTimer> pendingTimers() {
+    return timers.pending();
+  }
+
+  /** The step that is being read, or the last that was. */
+  public Moment moment() {
+    return moment;
+  }
+
+  boolean isAtEnd() {
+    return stepIndex == recording.steps().size();
+  }
+
+  /** Reads steps until none is left, or until no listener wants the next. */
+  public void run(RunListener... all) {
+    listeners = all;
+    List<Step> steps = recording.steps();
+    for (; stepIndex < steps.size(); stepIndex++) {
+      Step step = steps.get(stepIndex);
+      Moment next = new Moment(step.kind(), step.time(), step.record(), step.repeats());
+      if (!isWanted(next)) {
+        return;
+      }
+      moment = next;
+      watermarks.beginStep();
+      tell(listener -> listener.stepBegins(next));
+      for (int i = 0; i < step.facts().size(); i++) {
+        read(step.facts(), i);
+      }
+      tell(listener -> listener.stepEnds(next));
+    }
+  }
+
+  private boolean isWanted(Moment next) {
+    for (RunListener listener : listeners) {
+      if (listener.wants(next)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void read(List<Fact> facts, int index) {
+    Fact fact = facts.get(index);
+    Activity activity = activities.get(fact.place().id());
+    if (fact instanceof Fact.Received received) {
+      receive(facts, index, received, activity);
+    } else if (fact instanceof Fact.Incoming incoming) {
+      activity.incoming = incoming;
+    } else if (fact instanceof Fact.Emitted emitted) {
+      emit(emitted, activity);
+    } else if (!readWatermarkFact(fact, activity) && !readWindowFact(fact, activity)) {
+      readProducerFact(fact, activity);
+    }
+  }
+
+  private void receive(List<Fact> facts, int index, Fact.Received received, Activity activity) {
+    int input = activity.incoming == null ? 1 : activity.incoming.input();
+    Element element = takeIncoming(activity, received.record(), received.timestamp());
+    Visit visit =
+        VisitReader.read(
+            facts, index, moment, element, input, unwatched.get(received.place().id()));
+    activity.visit = visit;
+    activity.producer = null;
+    tell(listener -> listener.visited(visit));
+  }
+
+  private Element takeIncoming(Activity activity, int record, long timestamp) {
+    Place from = activity.incoming == null ? null : activity.incoming.producer();
+    activity.incoming = null;
+    return new Element(record, timestamp, from == null ? null : activities.get(from.id()).producer);
+  }
+
+  private void emit(Fact.Emitted fact, Activity activity) {
+    Element from =
+        activity.producer == null && activity.visit != null
+            ? activity.visit.element()
+            : new Element(fact.record(), fact.timestamp(), activity.producer);
+    JobOutput output =
+        new JobOutput(
+            fact.place(), fact.record(), fact.value(), fact.timestamp(), fact.sideOutput());
+    tell(listener -> listener.emitted(output, from));
+  }
+
+  /** Returns whether the fact was one about timestamps or watermarks. */
+  private boolean readWatermarkFact(Fact fact, Activity activity) {
+    Place place = fact.place();
+    if (fact instanceof Fact.Stamped stamped) {
+      Element element = takeIncoming(activity, stamped.record(), stamped.timestamp());
+      watermarks.stamped(place, element);
+      tell(listener -> listener.stamped(place, element, stamped.watermark()));
+    } else if (fact instanceof Fact.Advanced advanced) {
+      boolean fieldsKept = stepIndex < Recording.DETAILED_STEPS;
+      Rise rise = watermarks.advance(place, advanced.watermark(), moment, fieldsKept);
+      tell(listener -> listener.rose(place, rise));
+    } else if (fact instanceof Fact.Offered offer) {
+      tell(listener -> listener.offered(place, offer.watermark(), offer.forwarded()));
+    } else if (fact instanceof Fact.Idle idle) {
+      watermarks.setIdle(place, idle.idle());
+      tell(listener -> listener.idlenessChanged(place, idle.idle()));
+    } else if (fact instanceof Fact.Called called) {
+      AssignerCall call =
+          new AssignerCall(
+              place,
+              called.assigner(),
+              AssignerMethod.named(called.method()),
+              called.argument(),
+              called.returned(),
+              called.before(),
+              called.after());
+      watermarks.called(call);
+      tell(listener -> listener.called(call));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** Returns whether the fact was one about a window's life. */
+  private boolean readWindowFact(Fact fact, Activity activity) {
+    Place place = fact.place();
+    Visit visit = activity.visit;
+    if (fact instanceof Fact.Joined joined && visit != null) {
+      OpenWindow window = windows.get(place, joined.window());
+      window.add(visit.element());
+      tell(listener -> listener.joined(window, visit));
+    } else if (fact instanceof Fact.Merged merged && visit != null) {
+      merge(merged, visit);
+    } else if (fact instanceof Firing firing) {
+      OpenWindow window = windows.get(place, firing.window());
+      Element trigger =
+          firing.cause() == Firing.Cause.RECORD && visit != null ? visit.element() : null;
+      WindowFiring fired = new WindowFiring(firing, moment, window.fire(), trigger);
+      activity.producer = fired;
+      tell(listener -> listener.fired(window, fired));
+    } else if (fact instanceof Fact.Evicted evicted) {
+      OpenWindow window = windows.get(place, evicted.window());
+      removed(window, window.evict(evicted.record(), evicted.timestamp()), Removal.EVICTED);
+    } else if (fact instanceof Fact.Purged purged) {
+      OpenWindow window = windows.get(place, purged.window());
+      removed(window, window.purge(), Removal.PURGED);
+    } else if (fact instanceof Fact.Cleared cleared) {
+      OpenWindow window = windows.remove(place, cleared.window());
+      if (window != null) {
+        removed(window, window.unreported(), Removal.CLEARED);
+        tell(listener -> listener.closed(window));
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void merge(Fact.Merged merged, Visit visit) {
+    // An element that falls inside a session leaves it as it is.
+    if (visit.merge() == null) {
+      return;
+    }
+    List<OpenWindow> parts =
+        merged.from().stream()
+            .flatMap(from -> Stream.ofNullable(windows.remove(merged.place(), from)))
+            .toList();
+    OpenWindow whole = windows.get(merged.place(), merged.into());
+    parts.forEach(whole::takeOver);
+    tell(listener -> listener.merged(parts, whole, visit));
+  }
+
+  private void removed(OpenWindow window, List<Element> unreported, Removal how) {
+    if (!unreported.isEmpty()) {
+      tell(listener -> listener.removedUnreported(window, unreported, how));
+    }
+  }
+
+  /** Reads a fact about a timer or a match. Drops and misses are already part of their visit. */
+  private void readProducerFact(Fact fact, Activity activity) {
+    Place place = fact.place();
+    if (fact instanceof Fact.TimerSet set) {
+      setTimer(new KeyedTimer(place, set.key(), set.timestamp(), set.eventTime()), activity);
+    } else if (fact instanceof Fact.TimerDeleted deleted) {
+      var timer = new KeyedTimer(place, deleted.key(), deleted.timestamp(), deleted.eventTime());
+      if (timers.delete(timer)) {
+        tell(listener -> listener.timerDeleted(timer));
+      }
+    } else if (fact instanceof Fact.TimerFired fired) {
+      activity.visit = null;
+      // The timers of Flink's own operators are not the job's, and would only confuse.
+      if (unwatched.get(place.id())) {
+        var timer = new KeyedTimer(place, fired.key(), fired.timestamp(), fired.eventTime());
+        TimerFiring firing = timers.fire(timer, moment);
+        activity.producer = firing;
+        tell(listener -> listener.timerFired(firing));
+      }
+    } else if (fact instanceof Fact.Matched matched) {
+      boolean isPair = place.operator().kind() == Operator.Kind.INTERVAL_JOIN;
+      Element arriving = isPair && activity.visit != null ? activity.visit.element() : null;
+      Match match = new Match(matched, moment, arriving);
+      activity.producer = match;
+      tell(listener -> listener.matched(match));
+    } else if (fact instanceof Fact.Produced produced) {
+      if (activity.producer instanceof TimerFiring firing) {
+        firing.results.add(produced.value());
+      } else if (activity.producer instanceof Match match) {
+        match.results.add(produced.value());
+      }
+    }
+  }
+
+  private void setTimer(KeyedTimer timer, Activity activity) {
+    Visit visit = activity.visit;
+    if (activity.producer instanceof TimerFiring earlier) {
+      timers.setByTimer(timer, earlier);
+      tell(listener -> listener.timerSetAgain(timer, earlier));
+    } else if (visit != null) {
+      timers.setByElement(timer, visit.element());
+      tell(listener -> listener.timerSet(timer, visit));
+    }
+  }
+
+  private void tell(Consumer<RunListener> news) {
+    for (RunListener listener : listeners) {
+      news.accept(listener);
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package org.watermarklab.internal.model;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.internal.recording.Topology;
+import org.watermarklab.trace.Place;
+
+/** The watermark of every place at the present point of a walk, and why it is what it is. */
+public final class Watermarks {
+  private static final class PlaceState {
+    long watermark = Long.MIN_VALUE;
+    boolean idle;
+    @Nullable Rise rise;
+
+    /** Counts all rises, to tell which of two equal inputs rose last. */
+    long riseNumber;
+
+    /** Null unless the place is a generator. */
+    @Nullable GeneratorState generator;
+  }
+
+  private final Recording recording;
+  private final Topology topology;
+  private final List<List<Place>> origins;
+  private final List<PlaceState> states;
+  private final List<Place> idledInStep = new ArrayList<>();
+  private long rises;
+
+  Watermarks(Recording recording) {
+    this.recording = recording;
+    this.topology = recording.topology();
+    this.origins = topology.origins();
+    this.states = topology.places().stream().map(place -> new PlaceState()).toList();
+    for (Place place : topology.generators()) {
+      state(place).generator = new GeneratorState(place, recording.generatorType(place));
+    }
+  }
+
+  public long of(Place place) {
+    return state(place).watermark;
+  }
+
+  public boolean isIdle(Place place) {
+    return state(place).idle;
+  }
+
+  /** Null while the watermark is {@code Long.MIN_VALUE}. */
+  public @Nullable Rise riseOf(Place place) {
+    return state(place).rise;
+  }
+
+  /** The inputs over which this place's watermark is the minimum, as far upstream as they go. */
+  public List<Place> originsOf(Place place) {
+    return origins.get(place.id());
+  }
+
+  public Standing standingOf(Place place) {
+    List<Standing.InputLevel> inputs =
+        originsOf(place).stream()
+            .map(input -> new Standing.InputLevel(input, of(input), isIdle(input)))
+            .toList();
+    boolean onlyValves =
+        topology.places().stream()
+            .limit(place.id() + 1L)
+            .noneMatch(upstream -> recording.twoInputs().contains(upstream.operator()));
+    return new Standing(place, of(place), riseOf(place), inputs, holderOf(place), onlyValves);
+  }
+
+  /** Follows the lowest active input upstream, to the place that this one is waiting for. */
+  public Place holderOf(Place place) {
+    if (state(place).generator != null || originsOf(place).isEmpty()) {
+      return place;
+    }
+    List<Place> inputs = topology.inputsOf(place);
+    // A subtask that comes back from idleness does not count until it has caught up. A split does,
+    // and so does the only sender to one side of an operator with two inputs.
+    boolean sides = recording.twoInputs().contains(place.operator()) && inputs.size() == 2;
+    return inputs.stream()
+        .filter(input -> !isIdle(input))
+        .filter(input -> sides || input.split() != null || of(input) >= of(place))
+        .min(Comparator.comparingLong(this::of))
+        .map(this::holderOf)
+        .orElse(place);
+  }
+
+  void beginStep() {
+    idledInStep.clear();
+  }
+
+  void called(AssignerCall call) {
+    GeneratorState generator = state(call.place()).generator;
+    if (generator != null) {
+      generator.called(call);
+    }
+  }
+
+  void stamped(Place place, Element element) {
+    GeneratorState generator = state(place).generator;
+    if (generator != null) {
+      generator.stamped(element);
+    }
+  }
+
+  void setIdle(Place place, boolean idle) {
+    state(place).idle = idle;
+    if (idle) {
+      idledInStep.add(place);
+    }
+  }
+
+  Rise advance(Place place, long watermark, Moment moment, boolean fieldsKept) {
+    PlaceState state = state(place);
+    Sending sending =
+        state.generator != null
+            ? state.generator.send(watermark, moment, fieldsKept)
+            : passedOn(place, watermark, moment);
+    List<Place> wentIdle =
+        idledInStep.isEmpty()
+            ? List.of()
+            : originsOf(place).stream()
+                .filter(idledInStep::contains)
+                .filter(input -> isIdle(input) && of(input) < watermark)
+                .toList();
+    boolean allIdle = !wentIdle.isEmpty() && originsOf(place).stream().allMatch(this::isIdle);
+    state.watermark = watermark;
+    state.riseNumber = ++rises;
+    state.rise = new Rise(watermark, moment, sending, wentIdle, allIdle);
+    return state.rise;
+  }
+
+  /** Finds the input that the watermark came from. If none has it, an operator has changed it. */
+  private Sending passedOn(Place place, long watermark, Moment moment) {
+    List<Place> inputs = topology.inputsOf(place);
+    Rise latest = null;
+    long latestNumber = 0;
+    for (Place input : inputs) {
+      PlaceState state = state(input);
+      if (state.watermark == watermark && state.riseNumber > latestNumber) {
+        latest = state.rise;
+        latestNumber = state.riseNumber;
+      }
+    }
+    if (latest != null) {
+      return latest.sending();
+    }
+    // An operator that holds watermarks back emits lower ones than it has itself.
+    Place sender =
+        inputs.stream()
+            .filter(input -> of(input) > watermark)
+            .min(Comparator.comparingLong(this::of))
+            .orElse(place);
+    return new Sending(
+        sender, watermark, moment, null, null, false, Sending.Insight.NONE, List.of());
+  }
+
+  private PlaceState state(Place place) {
+    return states.get(place.id());
+  }
+}

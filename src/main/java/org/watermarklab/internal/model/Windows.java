@@ -1,0 +1,56 @@
+package org.watermarklab.internal.model;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.Topology;
+import org.watermarklab.trace.Place;
+import org.watermarklab.trace.Window;
+
+/** The windows that Flink holds state for, and the two times that matter in a window's life. */
+public final class Windows {
+  private final List<Map<Window, OpenWindow>> byPlace;
+
+  Windows(Topology topology) {
+    byPlace =
+        topology.places().stream()
+            .<Map<Window, OpenWindow>>map(p -> new LinkedHashMap<>())
+            .toList();
+  }
+
+  /** The watermark at which an event-time window fires under the usual trigger. */
+  public static long dueAt(Window window) {
+    return window.end() - 1;
+  }
+
+  /** The watermark at which an event-time window closes, and from which its records miss it. */
+  public static long closesAt(Place place, Window window) {
+    long time = dueAt(window) + place.operator().allowedLateness();
+    return time < dueAt(window) ? Long.MAX_VALUE : time;
+  }
+
+  static boolean isDue(Place place, Window window, long watermark) {
+    return Operators.isEventTimeWindow(place.operator()) && watermark >= dueAt(window);
+  }
+
+  /** Upstream first, and in each subtask the oldest first. */
+  public List<OpenWindow> open() {
+    return byPlace.stream().flatMap(windows -> windows.values().stream()).toList();
+  }
+
+  /** The open window with these edges. If there is none, a new one begins its life. */
+  OpenWindow get(Place place, Window window) {
+    Map<Window, OpenWindow> windows = byPlace.get(place.id());
+    OpenWindow open = windows.get(window);
+    if (open == null) {
+      open = new OpenWindow(place, window);
+      windows.put(window, open);
+    }
+    return open;
+  }
+
+  @Nullable OpenWindow remove(Place place, Window window) {
+    return byPlace.get(place.id()).remove(window);
+  }
+}
