@@ -282,6 +282,75 @@
       </build>
     </profile>
 
+    <!-- Runs the compiled tests once more, with Flink 2 in place of Flink 1.20. -->
+    <profile>
+      <id>flink-2</id>
+      <properties>
+        <flink2.version>2.3.0</flink2.version>
+        <!-- The tests of the engine and of every view, without the long ones. -->
+        <flink2.tests>
+          **/internal/engine/*Test, ChartTest, ClockTest, DiagnosisTest, ExplanationTest, JobShapesTest,
+          KnownResultsTest, MistakesTest, ProgramTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
+          StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test, !*#*InAHundredRuns
+        </flink2.tests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>flink-2</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>${flink2.tests}</test>
+                  <!-- This run is too short to gain from Java's second compiler. -->
+                  <environmentVariables>
+                    <JDK_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</JDK_JAVA_OPTIONS>
+                  </environmentVariables>
+                  <reportNameSuffix>flink-2</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <expected.flink>${flink2.version}</expected.flink>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.apache.flink:*</exclude>
+                    <exclude>org.apache.kafka:*</exclude>
+                    <exclude>com.esotericsoftware.*:*</exclude>
+                    <exclude>org.objenesis:*</exclude>
+                    <exclude>org.apache.commons:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-clients</artifactId>
+                      <version>${flink2.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-cep</artifactId>
+                      <version>${flink2.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-connector-base</artifactId>
+                      <version>${flink2.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-connector-kafka</artifactId>
+                      <version>5.0.0-2.2</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <profile>
       <id>lint</id>
       <build>

@@ -30,6 +30,7 @@ stage_lint() {
 stage_java() {
   # Error Prone sees only what is compiled, and Maven would skip classes that are up to date.
   rm -rf target/classes target/test-classes
+  [ $# -gt 0 ] || set -- -Pflink-2
   maven -Plint verify "$@"
 }
 

@@ -1,19 +1,14 @@
 package org.watermarklab;
 
 import java.time.Duration;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.eventtime.WatermarkAlignmentParams;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.streaming.api.functions.AssignerWithPeriodicWatermarks;
-import org.apache.flink.streaming.api.functions.AssignerWithPunctuatedWatermarks;
 import org.apache.flink.streaming.api.functions.timestamps.AscendingTimestampExtractor;
-import org.apache.flink.streaming.api.functions.timestamps.BoundedOutOfOrdernessTimestampExtractor;
-import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.operators.util.AssignerWithPeriodicWatermarksAdapter;
-import org.apache.flink.streaming.runtime.operators.util.AssignerWithPunctuatedWatermarksAdapter;
 
-/**
- * Every kind of assigner over {@link Row}. The legacy ones are adapted just as {@code
- * assignTimestampsAndWatermarks} adapts them. They keep state, so make a new one for each use.
- */
+/** Every kind of assigner over {@link Row}. They keep state, so make a new one for each use. */
 @SuppressWarnings("deprecation") // The legacy assigners are the subject.
 public final class Assigners {
   private Assigners() {}
@@ -24,24 +19,12 @@ public final class Assigners {
   }
 
   public static WatermarkStrategy<Row> legacyBounded(long boundMillis) {
-    return new AssignerWithPeriodicWatermarksAdapter.Strategy<>(
-        new BoundedOutOfOrdernessTimestampExtractor<Row>(Duration.ofMillis(boundMillis)) {
-          @Override
-          public long extractTimestamp(Row row) {
-            return row.timestamp();
-          }
-        });
+    return legacy(() -> LegacyAssigners.bounded(boundMillis));
   }
 
   public static WatermarkStrategy<Row> ascending(
       AscendingTimestampExtractor.MonotonyViolationHandler handler) {
-    return new AssignerWithPeriodicWatermarksAdapter.Strategy<>(
-        new AscendingTimestampExtractor<Row>() {
-          @Override
-          public long extractAscendingTimestamp(Row row) {
-            return row.timestamp();
-          }
-        }.withViolationHandler(handler));
+    return legacy(() -> LegacyAssigners.ascending(handler));
   }
 
   public static WatermarkStrategy<Row> ascending() {
@@ -50,45 +33,29 @@ public final class Assigners {
 
   /** Its maximum starts at {@code Long.MIN_VALUE}, so its first watermark overflows. */
   public static WatermarkStrategy<Row> unguarded(long boundMillis) {
-    return new AssignerWithPeriodicWatermarksAdapter.Strategy<>(new Unguarded(boundMillis));
+    return legacy(() -> LegacyAssigners.unguarded(boundMillis));
   }
 
   public static WatermarkStrategy<Row> punctuated(String onKey, long boundMillis) {
-    return new AssignerWithPunctuatedWatermarksAdapter.Strategy<>(
-        new Punctuated(onKey, boundMillis));
+    return legacy(() -> LegacyAssigners.punctuated(onKey, boundMillis));
   }
 
-  private static final class Unguarded implements AssignerWithPeriodicWatermarks<Row> {
-    private static final long serialVersionUID = 1L;
-    private final long bound;
-    private long maxTs = Long.MIN_VALUE;
-
-    Unguarded(long bound) {
-      this.bound = bound;
-    }
-
-    @Override
-    public long extractTimestamp(Row row, long previous) {
-      maxTs = Math.max(maxTs, row.timestamp());
-      return row.timestamp();
-    }
-
-    @Override
-    public Watermark getCurrentWatermark() {
-      return new Watermark(maxTs - bound);
-    }
+  /** On Flink 2, a list of cases may still hold one. Only the test that replays it is skipped. */
+  private static WatermarkStrategy<Row> legacy(Supplier<WatermarkStrategy<Row>> strategy) {
+    return RemovedApi.ON_FLINK_2 ? new RemovedStrategy() : strategy.get();
   }
 
-  private record Punctuated(String onKey, long bound)
-      implements AssignerWithPunctuatedWatermarks<Row> {
+  private record RemovedStrategy() implements WatermarkStrategy<Row> {
+    /** A replay asks for these before its job starts. */
     @Override
-    public long extractTimestamp(Row row, long previous) {
-      return row.timestamp();
+    public WatermarkAlignmentParams getAlignmentParameters() {
+      throw new LinkageError("the legacy assigners of org.apache.flink.streaming");
     }
 
     @Override
-    public Watermark checkAndGetNextWatermark(Row row, long timestamp) {
-      return row.key().equals(onKey) ? new Watermark(timestamp - bound) : null;
+    public WatermarkGenerator<Row> createWatermarkGenerator(
+        WatermarkGeneratorSupplier.Context context) {
+      throw new UnsupportedOperationException();
     }
   }
 }

@@ -3,6 +3,7 @@ package org.watermarklab;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.watermarklab.Assigners.ascending;
 import static org.watermarklab.Assigners.bounded;
 import static org.watermarklab.Cases.rows;
@@ -244,6 +245,7 @@ class MistakesTest {
 
   @Test
   void aTypeThatFlinkCannotSerialize() {
+    assumeFalse(RemovedApi.ON_FLINK_2, "Flink 2 can serialize both");
     fails(
         () -> Replay.of(List.of(new Hidden("x"))).run(s -> s),
         "at record 1",

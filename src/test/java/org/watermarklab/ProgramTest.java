@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.watermarklab.Assigners.bounded;
 import static org.watermarklab.Assigners.legacyBounded;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -148,9 +145,11 @@ class ProgramTest {
         program(
             () -> {
               StreamExecutionEnvironment env = environment();
-              env.setRestartStrategy(
-                  org.apache.flink.api.common.restartstrategy.RestartStrategies.fixedDelayRestart(
-                      100, 60_000));
+              if (!RemovedApi.ON_FLINK_2) {
+                env.setRestartStrategy(
+                    org.apache.flink.api.common.restartstrategy.RestartStrategies.fixedDelayRestart(
+                        100, 60_000));
+              }
               source(env).map(row -> 1 / (row.timestamp() - 12_000)).print();
               try {
                 env.execute();
@@ -234,9 +233,7 @@ class ProgramTest {
         Program.of(
                 () -> {
                   StreamExecutionEnvironment env = environment();
-                  env.setStateBackend(
-                      new org.apache.flink.runtime.state.filesystem.FsStateBackend(
-                          folder.resolve("state").toUri()));
+                  OnFlink1.keepStateInFiles(env, folder.resolve("state"));
                   env.getCheckpointConfig()
                       .setCheckpointStorage(folder.resolve("checkpoints").toUri());
                   DataStream<String> lines = env.readTextFile(folder.resolve("missing").toString());
@@ -281,14 +278,11 @@ class ProgramTest {
     kafka.setProperty("bootstrap.servers", port.address());
     Program.Main main =
         () -> {
-          var consumer =
-              new org.apache.flink.streaming.connectors.kafka.FlinkKafkaConsumer<>(
-                  "times", new SimpleStringSchema(), kafka);
-          consumer.assignTimestampsAndWatermarks(
-              WatermarkStrategy.<String>forMonotonousTimestamps()
-                  .withTimestampAssigner((text, previous) -> Long.parseLong(text)));
           StreamExecutionEnvironment env = environment();
-          windows(env.addSource(consumer).map(text -> Row.of("a", Long.parseLong(text)))).print();
+          windows(
+                  OnFlink1.olderKafkaConsumer(env, kafka)
+                      .map(text -> Row.of("a", Long.parseLong(text))))
+              .print();
           env.execute();
         };
 
@@ -444,7 +438,7 @@ class ProgramTest {
 
   /** A parallel source that would connect to the test's port if it were opened. */
   private DataStreamSource<Row> source(StreamExecutionEnvironment env) {
-    return env.addSource(new Connecting(port.number()), "rows");
+    return new ConnectingSource(port.number()).addTo(env, "rows");
   }
 
   private static DataStream<Row> sums(DataStream<Row> rows) {
@@ -457,15 +451,22 @@ class ProgramTest {
         .reduce(WindowJob.sum());
   }
 
-  private record Connecting(int port)
-      implements org.apache.flink.streaming.api.functions.source.ParallelSourceFunction<Row> {
-    @Override
-    public void run(SourceContext<Row> context) throws IOException {
-      new Socket(InetAddress.getLoopbackAddress(), port).close();
+  /** These calls are in a class of their own so that the rest can be loaded on Flink 2. */
+  private static final class OnFlink1 {
+    static void keepStateInFiles(StreamExecutionEnvironment env, Path folder) {
+      env.setStateBackend(
+          new org.apache.flink.runtime.state.filesystem.FsStateBackend(folder.toUri()));
     }
 
-    @Override
-    public void cancel() {}
+    static DataStream<String> olderKafkaConsumer(StreamExecutionEnvironment env, Properties kafka) {
+      var consumer =
+          new org.apache.flink.streaming.connectors.kafka.FlinkKafkaConsumer<>(
+              "times", new SimpleStringSchema(), kafka);
+      consumer.assignTimestampsAndWatermarks(
+          WatermarkStrategy.<String>forMonotonousTimestamps()
+              .withTimestampAssigner((text, previous) -> Long.parseLong(text)));
+      return env.addSource(consumer);
+    }
   }
 
   private static final class NeverOpened extends GenericInputFormat<Row> {

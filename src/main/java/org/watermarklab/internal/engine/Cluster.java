@@ -59,11 +59,16 @@ final class Cluster {
         urls -> Session.of(new File(urls[0].getPath()).getName()).classLoader;
     Internal.CLASS_LOADER_FACTORY.set(
         Internal.LIBRARY_CACHE.get(taskManagers.get(0)), callersClasses);
+    // One large element may need all the network's memory. Flink 2 has no settings for that.
+    Object outputs = Internal.OUTPUT_FACTORY.get(Internal.NETWORK.get(taskManagers.get(0)));
+    Internal.BUFFERS_PER_OUTPUT.set(outputs, 4096);
+    Internal.BUFFERS_PER_CHANNEL.set(outputs, 4096);
   }
 
   CompletableFuture<JobResult> submit(JobGraph job, String sessionId) throws Exception {
     job.setClasspaths(List.of(marker(sessionId).toURI().toURL()));
-    return flink.submitJob(job).thenCompose(accepted -> flink.requestJobResult(job.getJobID()));
+    return FlinkDifferences.submit(flink, job)
+        .thenCompose(accepted -> flink.requestJobResult(job.getJobID()));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The caller waits for the job's result.
@@ -98,13 +103,10 @@ final class Cluster {
     // A laptop that wakes from sleep must not lose its TaskManager to a heartbeat timeout.
     settings.setString("heartbeat.interval", "1 d");
     settings.setString("heartbeat.timeout", "30 d");
-    // Lockstep keeps one element in flight, so little memory is needed, but all of it may go to
-    // one large element.
+    // Lockstep keeps one element in flight, so little memory is needed.
     settings.setString("taskmanager.memory.segment-size", "4 kb");
     settings.setString("taskmanager.memory.network.min", "16 mb");
     settings.setString("taskmanager.memory.network.max", "16 mb");
-    settings.setString("taskmanager.network.memory.floating-buffers-per-gate", "4096");
-    settings.setString("taskmanager.network.memory.max-buffers-per-channel", "4096");
     return settings;
   }
 }

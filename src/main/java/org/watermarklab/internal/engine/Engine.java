@@ -13,7 +13,6 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
@@ -81,6 +80,7 @@ public final class Engine {
   }
 
   private static Outcome withContextLoader(ClassLoader loader, Callable<Outcome> replay) {
+    FlinkDifferences.checkVersion();
     FlinkLogging.quieten();
     Thread thread = Thread.currentThread();
     ClassLoader callersLoader = thread.getContextClassLoader();
@@ -141,7 +141,7 @@ public final class Engine {
     JobShape shape = new JobShape(graph, sources);
     Schedule schedule = new Schedule(sources.stream().map(source -> source.in(shape)).toList());
     Instrumentation.apply(graph, shape, id);
-    JobGraph job = StreamingJobGraphGenerator.createJobGraph(loader, graph, null);
+    JobGraph job = graph.getJobGraph(loader, null);
     Topology topology = shape.topology();
     int tasks = 0;
     for (JobVertex vertex : job.getVertices()) {

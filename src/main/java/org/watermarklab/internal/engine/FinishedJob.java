@@ -100,6 +100,12 @@ final class FinishedJob implements JobClient, CoordinationRequestGateway {
     return alreadyFinished();
   }
 
+  /** Flink 2 declares the method with these parameters. */
+  public CompletableFuture<CoordinationResponse> sendCoordinationRequest(
+      String operatorUid, CoordinationRequest request) {
+    return alreadyFinished();
+  }
+
   private static <T> CompletableFuture<T> alreadyFinished() {
     return CompletableFuture.failedFuture(
         new IllegalStateException(

@@ -53,6 +53,12 @@ enum Internal {
   STATE_TTL_CLOCK("streaming.api.operators.StreamTaskStateInitializerImpl", "ttlTimeProvider"),
   CHANNEL_CONNECTION("runtime.io.network.partition.consumer.LocalInputChannel", "subpartitionView"),
   TASK_MANAGERS("runtime.minicluster.MiniCluster", "taskManagers"),
+  NETWORK("runtime.taskexecutor.TaskExecutor", "shuffleEnvironment"),
+  OUTPUT_FACTORY("runtime.io.network.NettyShuffleEnvironment", "resultPartitionFactory"),
+  BUFFERS_PER_OUTPUT(
+      "runtime.io.network.partition.ResultPartitionFactory", "floatingNetworkBuffersPerGate"),
+  BUFFERS_PER_CHANNEL(
+      "runtime.io.network.partition.ResultPartitionFactory", "maxBuffersPerChannel"),
   LIBRARY_CACHE("runtime.taskexecutor.TaskExecutor", "libraryCacheManager"),
   CLASS_LOADER_FACTORY(
       "runtime.execution.librarycache.BlobLibraryCacheManager", "classLoaderFactory");
@@ -75,7 +81,8 @@ enum Internal {
         found = Class.forName(owner).getDeclaredField(fieldName);
       } catch (ReflectiveOperationException e) {
         throw new IllegalStateException(
-            "Watermark Lab needs Flink 1.20; this Flink has no " + owner + "." + fieldName, e);
+            "Watermark Lab needs a field that this Flink does not have: " + owner + "." + fieldName,
+            e);
       }
       found.setAccessible(true);
       field = found;
@@ -84,7 +91,7 @@ enum Internal {
   }
 
   boolean isDeclaredBy(Object target) {
-    return field().getDeclaringClass().isInstance(target);
+    return FlinkDifferences.has(this) && field().getDeclaringClass().isInstance(target);
   }
 
   @Nullable Object getOrNull(Object target) {

@@ -23,7 +23,7 @@ final class JobCheck {
         env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) == RuntimeExecutionMode.BATCH,
         BATCH_MODE);
     refuseIf(
-        RemovedInFlink2.usesIngestionTime(env),
+        FlinkDifferences.usesIngestionTime(env),
         "TimeCharacteristic.IngestionTime. Use an assigner that returns each record's arrival");
   }
 
@@ -45,6 +45,10 @@ final class JobCheck {
       refuseIf(
           factory instanceof AsyncWaitOperatorFactory,
           "async I/O, whose answers come on the wall clock. Use map(...) in its place");
+      refuseIf(
+          factory instanceof SimpleOperatorFactory<?> simple
+              && FlinkDifferences.usesAsyncState(simple.getOperator().getClass()),
+          "asynchronous state. Remove enableAsyncState(), which does not change the results");
       refuseIf(
           node.getJobVertexClass() == MultipleInputStreamTask.class,
           "operators with more than two inputs");

@@ -35,14 +35,14 @@ final class JobSettings {
     }
     boolean hadCheckpointFolder = remove(configuration, CheckpointingOptions.CHECKPOINTS_DIRECTORY);
     if (hadCheckpointFolder
-        || RemovedInFlink2.hasStateBackendObject(env)
-        || RemovedInFlink2.hasCheckpointStorageObject(env)
+        || FlinkDifferences.hasStateBackendObject(env)
+        || FlinkDifferences.hasCheckpointStorageObject(env)
         || !configuration.get(StateBackendOptions.STATE_BACKEND).equals("hashmap")) {
       notes.add(
           "NOTE A replay keeps state on the heap. It does not use the job's state backend or"
               + " checkpoint storage.");
     }
-    if (RemovedInFlink2.hasRestartStrategyObject(env)
+    if (FlinkDifferences.hasRestartStrategyObject(env)
         || !configuration
             .getOptional(RestartStrategyOptions.RESTART_STRATEGY)
             .orElse("none")

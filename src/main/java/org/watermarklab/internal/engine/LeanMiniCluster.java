@@ -1,8 +1,9 @@
 package org.watermarklab.internal.engine;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Metric;
-import org.apache.flink.runtime.dispatcher.MemoryExecutionGraphInfoStore;
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
 import org.apache.flink.runtime.metrics.MetricRegistryImpl;
@@ -33,14 +34,19 @@ final class LeanMiniCluster extends MiniCluster {
 
   /** Passes on every argument but the store of finished jobs, which would grow without end. */
   @Override
-  @SuppressWarnings("deprecation") // The store's constructor takes the old Time.
   protected DispatcherResourceManagerComponentFactory
       createDispatcherResourceManagerComponentFactory() {
     var standard = super.createDispatcherResourceManagerComponentFactory();
-    var latestJobs =
-        new MemoryExecutionGraphInfoStore(
-            org.apache.flink.api.common.time.Time.seconds(0), 2 * Limits.SLOTS, null, null);
-    return (a, b, c, d, e, f, g, h, i, allJobs, k, l, m) ->
-        standard.create(a, b, c, d, e, f, g, h, i, latestJobs, k, l, m);
+    // This is a proxy because the parameters differ between the versions of Flink.
+    InvocationHandler withLatestJobs =
+        (proxy, create, arguments) -> {
+          for (int i = 0; i < arguments.length; i++) {
+            arguments[i] = FlinkDifferences.limitIfJobStore(arguments[i], 2 * Limits.SLOTS);
+          }
+          return FlinkDifferences.invoke(create, standard, arguments);
+        };
+    var type = DispatcherResourceManagerComponentFactory.class;
+    return type.cast(
+        Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, withLatestJobs));
   }
 }

@@ -61,7 +61,7 @@ record OtherBound<T>(WatermarkStrategy<T> strategy, Duration bound)
     // The generator of forMonotonousTimestamps is a subclass, with a bound of 0.
     boolean readyMade =
         generator instanceof BoundedOutOfOrdernessWatermarks
-            || RemovedInFlink2.isReadyMadeExtractor(generator);
+            || FlinkDifferences.isReadyMadeExtractor(generator);
     return readyMade ? new BoundedOutOfOrdernessWatermarks<>(bound) : generator;
   }
 }

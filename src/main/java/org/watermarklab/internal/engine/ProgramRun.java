@@ -11,7 +11,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.core.execution.PipelineExecutorFactory;
-import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironmentFactory;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -58,7 +57,7 @@ final class ProgramRun {
       if (thrown instanceof InterruptedException) {
         Thread.currentThread().interrupt();
       }
-      fail(isFromLocalEnvironment(thrown) ? new Refusal(OWN_ENVIRONMENT) : thrown);
+      fail(isFromOwnEnvironment(thrown) ? new Refusal(OWN_ENVIRONMENT) : thrown);
     } finally {
       factory.set(earlier);
       mainHasEnded = true;
@@ -144,12 +143,12 @@ final class ProgramRun {
     return new ProgramEnvironment(settings, loader, this);
   }
 
-  /** Flink refuses to create a local environment on a thread that has a context environment. */
-  private static boolean isFromLocalEnvironment(Throwable thrown) {
+  /** Flink refuses to create another environment on a thread that has a context environment. */
+  private static boolean isFromOwnEnvironment(Throwable thrown) {
     return ExceptionUtils.findThrowable(thrown, InvalidProgramException.class)
         .map(Throwable::getStackTrace)
         .filter(stack -> stack.length > 0)
-        .filter(stack -> stack[0].getClassName().equals(LocalStreamEnvironment.class.getName()))
+        .filter(stack -> FlinkDifferences.refusesOwnEnvironments(stack[0].getClassName()))
         .isPresent();
   }
 

@@ -93,6 +93,7 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
     JobCheck.checkSettings(this);
     notes.addAll(JobSettings.adapt(this, configuration));
     StreamGraph graph = super.generateStreamGraph(job);
+    FlinkDifferences.makeOperators(graph);
     JobCheck.checkExecutionMode(graph);
     // Every operator will run in the default group, on whatever this computer has.
     graph.setSlotSharingGroupResource(

@@ -96,7 +96,7 @@ final class Supervisor {
       throw new ExecutionException(
           ended.getSerializedThrowable().isPresent()
               ? ended.getSerializedThrowable().get().deserializeError(session.classLoader)
-              : new IllegalStateException("Flink ended the job: " + ended.getApplicationStatus()));
+              : new IllegalStateException("Flink ended the job, and named no cause."));
     }
   }
 

@@ -76,7 +76,12 @@ final class WindowTaps {
     @Override
     @SuppressWarnings("deprecation") // Still abstract in Flink 1.20.
     public Trigger<Object, Window> getDefaultTrigger(StreamExecutionEnvironment env) {
-      return assigner.getDefaultTrigger(env);
+      return getDefaultTrigger();
+    }
+
+    @Override
+    public Trigger<Object, Window> getDefaultTrigger() {
+      return assigner.getDefaultTrigger();
     }
 
     @Override
@@ -114,7 +119,12 @@ final class WindowTaps {
     @Override
     @SuppressWarnings("deprecation") // Still abstract in Flink 1.20.
     public Trigger<Object, Window> getDefaultTrigger(StreamExecutionEnvironment env) {
-      return sessions.getDefaultTrigger(env);
+      return getDefaultTrigger();
+    }
+
+    @Override
+    public Trigger<Object, Window> getDefaultTrigger() {
+      return sessions.getDefaultTrigger();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.watermarklab.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.reflect.Modifier;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,6 +13,7 @@ class InternalTest {
   @ParameterizedTest
   @EnumSource
   void flinkHasTheField(Internal internal) {
+    assumeTrue(FlinkDifferences.has(internal));
     assertThat(Modifier.isStatic(internal.field().getModifiers()))
         .isEqualTo(internal == Internal.CONTEXT_ENVIRONMENT);
   }
@@ -32,6 +34,8 @@ class InternalTest {
       throws Exception {
     assertThat(Class.forName("org.apache.flink.streaming.api.operators." + type).getMethods())
         .filteredOn(found -> found.getName().equals(method))
+        // Only Flink 2's DataStream API V2 sends these, and a replay cannot run that API.
+        .filteredOn(found -> !found.toString().contains("WatermarkEvent"))
         .hasSize(1);
   }
 }
