@@ -52,7 +52,7 @@ def passes_on_flink(command: str, files: list[Path]) -> bool:
         "-cp",
         class_path,
     ]
-    tool = ["org.watermarklab.ExerciseTool", command, *(str(file.resolve()) for file in files)]
+    tool = ["org.watermarklab.internal.exercise.ExerciseTool", command, *(str(file.resolve()) for file in files)]
     return subprocess.run([*java, *tool], cwd=ROOT, check=False).returncode == 0
 
 

@@ -53,7 +53,7 @@ def test_the_manuals_cell_from_untouched_to_right(learner):
     assert "<img" in wrong
     assert learner.text(bounded % "ofSeconds(5)").startswith("Right")
     assert "Which of" in learner.html('Exercise.named("wait-five-seconds").hint()')
-    assert "trails the highest" in learner.html('Exercise.named("wait-five-seconds").solution()')
+    assert "stays behind the highest" in learner.html('Exercise.named("wait-five-seconds").solution()')
 
 
 def test_a_class_from_a_cell(learner):
@@ -126,7 +126,7 @@ def test_a_handout_has_no_solution(course, tmp_path):
     assert files == ["README.md", "notebooks/01-a.ipynb", "notebooks/exercises/wait.md"]
     stripped = (copy / files[2]).read_text()
     assert "1 | watermarks or 1 ms less | 2999 | the watermark after record 1" in stripped
-    assert not re.search("forBounded|ofSeconds.5|trails the highest", stripped)
+    assert not re.search("forBounded|ofSeconds.5|stays behind the highest", stripped)
     assert (course / files[2]).read_text(encoding="utf-8") == EXAMPLE
     with pytest.raises(SystemExit, match="exists already"):
         exercises.hand_out(copy)

@@ -1,16 +1,12 @@
 package org.watermarklab;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.watermarklab.internal.exercise.Card;
-import org.watermarklab.internal.exercise.ExerciseFile;
-import org.watermarklab.internal.exercise.Section;
+import org.watermarklab.internal.exercise.RootAccess;
+import org.watermarklab.internal.exercise.StoredExercise;
+import org.watermarklab.internal.exercise.Verdict;
 import org.watermarklab.internal.progress.ProgressFile;
 
 /**
@@ -20,24 +16,18 @@ import org.watermarklab.internal.progress.ProgressFile;
  * Exercise.named("03-smallest-bound").check(answer)
  * }</pre>
  *
- * <p>Each call reads the exercise's file afresh. A mistake in that file is an exception; a mistake
+ * <p>Each call reads the exercise's file again. A mistake in that file is an exception; a mistake
  * in an answer never is.
  */
 public final class Exercise {
-  private static final String BLUE = "#0072b2";
+  static {
+    RootAccess.grant(Trace::recording, Replay.QUIET);
+  }
 
-  private record Compiled(String text, ExerciseJudge judge) {}
-
-  // By file, since each cell names its exercise anew.
-  private static final Map<Path, Compiled> COMPILED = new ConcurrentHashMap<>();
-  private static final Map<Path, Integer> HINTS_SHOWN = new ConcurrentHashMap<>();
-
-  private final Path path;
-  private final String name;
+  private final StoredExercise stored;
 
   Exercise(Path path) {
-    this.path = path;
-    this.name = path.getFileName().toString().replaceFirst("\\.md$", "");
+    stored = new StoredExercise(path);
   }
 
   /** The exercise in {@code exercises/NAME.md}, looked for from the working directory upwards. */
@@ -60,11 +50,11 @@ public final class Exercise {
 
   /** Checks a value, a list of records, an assigner, or a job that is held in a variable. */
   public Feedback check(@Nullable Object answer) {
-    Feedback feedback = ExerciseFeedback.on(judge(), answer);
-    if (feedback.outcome() != Feedback.Outcome.NOT_ATTEMPTED) {
-      ProgressFile.record(path, feedback.outcome() == Feedback.Outcome.RIGHT);
+    Verdict verdict = stored.check(answer);
+    if (verdict.outcome() != Feedback.Outcome.NOT_ATTEMPTED) {
+      ProgressFile.record(stored.path(), verdict.outcome() == Feedback.Outcome.RIGHT);
     }
-    return feedback;
+    return new Feedback(verdict.outcome(), verdict.card());
   }
 
   /** Checks a job, written as for {@link Replay#run(Replay.Job)}. */
@@ -84,49 +74,16 @@ public final class Exercise {
 
   /** The hints so far and one more, to show as a cell's last expression. */
   public Object hint() {
-    List<Section> hints = new ExerciseFile(name, read()).all("Hint");
-    int shown = Math.min(hints.size(), HINTS_SHOWN.merge(path, 1, Integer::sum));
-    Card card = new Card("Hints: " + name, BLUE);
-    for (int i = 0; i < shown; i++) {
-      card.prose((i + 1) + " of " + hints.size(), hints.get(i).body());
-    }
-    return card.prose(
-        "",
-        shown < hints.size() ? "Run this again for the next hint." : "There are no more hints.");
+    return stored.hint();
   }
 
   /** The solution and its reasoning, to show as a cell's last expression. */
   public Object solution() {
-    String solution =
-        new ExerciseFile(name, read())
-            .one("Solution")
-            .map(Section::body)
-            .orElse("This copy of the course comes without solutions. Ask your teacher.");
-    return new Card("Solution: " + name, BLUE).prose("", solution);
+    return stored.solution();
   }
 
   @Override
   public String toString() {
-    return "Exercise " + name + ": call check(answer), hint() or solution()";
-  }
-
-  ExerciseJudge judge() {
-    String text = read();
-    return COMPILED
-        .compute(
-            path,
-            (unused, last) ->
-                last != null && last.text().equals(text)
-                    ? last
-                    : new Compiled(text, new ExerciseJudge(new ExerciseFile(name, text))))
-        .judge();
-  }
-
-  private String read() {
-    try {
-      return Files.readString(path);
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read exercises/" + name + ".md as UTF-8: " + e, e);
-    }
+    return "Exercise " + stored.name() + ": call check(answer), hint() or solution()";
   }
 }

@@ -1,22 +1,21 @@
 package org.watermarklab;
 
-import org.watermarklab.internal.exercise.Card;
 import org.watermarklab.internal.notebook.View;
 
 /** What checking an exercise found. Make it a cell's last expression to see it. */
 public final class Feedback implements View {
   /** The verdict. */
   public enum Outcome {
-    /** The answer is null, or is the starter, or does just what the starter does. */
+    /** The answer is null, or is the starter, or does the same as the starter. */
     NOT_ATTEMPTED,
     WRONG,
     RIGHT
   }
 
   private final Outcome outcome;
-  private final Card card;
+  private final View card;
 
-  Feedback(Outcome outcome, Card card) {
+  Feedback(Outcome outcome, View card) {
     this.outcome = outcome;
     this.card = card;
   }

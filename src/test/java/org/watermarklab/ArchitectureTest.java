@@ -1,5 +1,7 @@
 package org.watermarklab;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -12,9 +14,18 @@ class ArchitectureTest {
       new ClassFileImporter()
           .importUrl(Trace.class.getProtectionDomain().getCodeSource().getLocation());
 
+  /**
+   * Exercises are the top layer, and run replays as a learner does. Their entry point, Exercise, is
+   * in the root package with all else that users call, which makes it the one exception.
+   */
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("org.(**)").should().beFreeOfCycles().check(LIBRARY);
+    slices()
+        .matching("org.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(equivalentTo(Exercise.class), resideInAPackage("..internal.exercise"))
+        .check(LIBRARY);
   }
 
   @Test

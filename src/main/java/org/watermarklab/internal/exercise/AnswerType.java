@@ -8,57 +8,92 @@ import java.util.List;
 import java.util.TreeSet;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.Replay;
+import org.watermarklab.SensorReading;
 
-/** What a file's "Answer" setting means, and which near types do as well. */
-public final class AnswerType {
-  private AnswerType() {}
+/**
+ * What a file's setting "Answer" means, and which similar types are accepted too.
+ *
+ * @param inJava the type of {@code answer} in the file's blocks
+ */
+record AnswerType(Conversion conversion, String inJava) {
+  /** How the learner's object becomes the {@code answer} of the file's blocks. */
+  enum Conversion {
+    WHOLE_NUMBER,
+    DECIMAL_NUMBER,
+    NUMBER_LIST,
+    NUMBER_SET,
+    READINGS,
+    ASSIGNER,
+    NONE
+  }
 
-  static String inJava(String type) {
-    return switch (type) {
-      case "assigner" -> "Object";
-      case "job" -> "Replay.JobWithEnvironment<SensorReading>";
-      case "job from source" -> "Replay.JobWithSource<SensorReading>";
-      case "Long", "int" -> "long";
-      case "boolean" -> "Boolean";
-      case "double" -> "Double";
-      default -> type;
+  static AnswerType named(String name) {
+    return switch (name) {
+      case "long", "Long", "int" -> new AnswerType(Conversion.WHOLE_NUMBER, "long");
+      case "double", "Double" -> new AnswerType(Conversion.DECIMAL_NUMBER, "Double");
+      case "List<Long>" -> new AnswerType(Conversion.NUMBER_LIST, name);
+      case "Set<Long>" -> new AnswerType(Conversion.NUMBER_SET, name);
+      case "List<SensorReading>" -> new AnswerType(Conversion.READINGS, name);
+      case "assigner" -> new AnswerType(Conversion.ASSIGNER, "Object");
+      case "job" -> new AnswerType(Conversion.NONE, "Replay.JobWithEnvironment<SensorReading>");
+      case "job from source" ->
+          new AnswerType(Conversion.NONE, "Replay.JobWithSource<SensorReading>");
+      case "boolean" -> new AnswerType(Conversion.NONE, "Boolean");
+      default -> new AnswerType(Conversion.NONE, name);
     };
   }
 
+  String boxed() {
+    return conversion == Conversion.WHOLE_NUMBER ? "Long" : inJava;
+  }
+
   /** The answer as the job takes it, or null if it is of another type. */
-  @SuppressWarnings("deprecation") // The old assigners are the course's subject.
-  public static @Nullable Object convert(String type, Class<?> wanted, @Nullable Object answer) {
-    return switch (inJava(type)) {
-      case "long" -> whole(answer);
-      case "Double" -> answer instanceof Number number ? (Object) number.doubleValue() : null;
-      case "List<Long>" -> wholes(answer, new ArrayList<>());
-      case "Set<Long>" -> wholes(answer, new TreeSet<>());
-      default -> {
-        boolean assigner =
-            answer instanceof WatermarkStrategy
-                || answer
-                    instanceof
-                    org.apache.flink.streaming.api.functions.AssignerWithPeriodicWatermarks
-                || answer
-                    instanceof
-                    org.apache.flink.streaming.api.functions.AssignerWithPunctuatedWatermarks;
-        yield (type.equals("assigner") ? assigner : wanted.isInstance(answer)) ? answer : null;
+  @SuppressWarnings({"deprecation", "unchecked"}) // The old assigners are the course's subject.
+  @Nullable Object convert(@Nullable Object answer, Class<?> wanted) {
+    return switch (conversion) {
+      case WHOLE_NUMBER -> whole(answer);
+      case DECIMAL_NUMBER -> answer instanceof Number number ? (Object) number.doubleValue() : null;
+      case NUMBER_LIST -> wholes(answer, new ArrayList<>());
+      case NUMBER_SET -> wholes(answer, new TreeSet<>());
+      case READINGS ->
+          answer instanceof List<?> list
+                  && !list.isEmpty()
+                  && list.stream().allMatch(SensorReading.class::isInstance)
+              ? list
+              : null;
+      case ASSIGNER ->
+          answer instanceof WatermarkStrategy
+                  || answer
+                      instanceof
+                      org.apache.flink.streaming.api.functions.AssignerWithPeriodicWatermarks
+                  || answer
+                      instanceof
+                      org.apache.flink.streaming.api.functions.AssignerWithPunctuatedWatermarks
+              ? answer
+              : null;
+      case NONE -> {
+        if (answer instanceof Replay.Job && wanted == Replay.JobWithEnvironment.class) {
+          Replay.Job<Object> job = (Replay.Job<Object>) answer;
+          yield (Replay.JobWithEnvironment<Object>) (env, stream) -> job.build(stream);
+        }
+        yield wanted.isInstance(answer) ? answer : null;
       }
     };
   }
 
-  public static String describe(String type) {
-    return switch (inJava(type)) {
-      case "long" -> "a whole number";
-      case "List<Long>", "Set<Long>" -> "a list of whole numbers, such as List.of(1, 2)";
-      case "List<SensorReading>" -> "a list of one SensorReading or more";
-      case "Object" -> "a periodic or punctuated assigner, or a WatermarkStrategy";
-      default -> "an answer of type " + inJava(type);
+  String description() {
+    return switch (conversion) {
+      case WHOLE_NUMBER -> "a whole number";
+      case NUMBER_LIST, NUMBER_SET -> "a list of whole numbers, such as List.of(1, 2)";
+      case READINGS -> "a list of one SensorReading or more";
+      case ASSIGNER -> "a periodic or punctuated assigner, or a WatermarkStrategy";
+      case DECIMAL_NUMBER, NONE -> "an answer of type " + inJava;
     };
   }
 
-  /** Whether its text says all about an answer. Code can be told apart only by what it does. */
-  public static boolean isValue(Object answer) {
+  /** Whether two such answers can be compared as text. Code is compared by what it does. */
+  static boolean isValue(Object answer) {
     return List.of(Number.class, String.class, Boolean.class, Duration.class, Collection.class)
         .stream()
         .anyMatch(type -> type.isInstance(answer));

@@ -1,174 +1,200 @@
 package org.watermarklab.internal.exercise;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.internal.exercise.Observed.Form;
 import org.watermarklab.internal.recording.Values;
-import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Drop;
 import org.watermarklab.trace.Firing;
-import org.watermarklab.trace.Step;
+import org.watermarklab.trace.Window;
 
 /**
- * One side of a run that an exercise can compare with its solution's: labelled values, as text, so
- * that they can be shown and stored. The names, labels and values are part of the file format.
- *
- * @param absent what it means that a run has no value for a label
- * @param agrees whether an actual value (the second) will do for an expected one
+ * One side of a run that an exercise can compare with the run of its solution. Handouts store the
+ * words and the subjects that are written here, so they are part of the file format.
  */
-public record Aspect(
-    String name,
-    String absent,
-    BiConsumer<Recording, BiConsumer<String, Object>> reader,
-    BiPredicate<String, String> agrees) {
+enum Aspect {
+  TIMESTAMPS("timestamps", Form.NONE),
+  WATERMARKS("watermarks", Form.NONE),
+  WATERMARKS_OR_1_MS_LESS("watermarks or 1 ms less", Form.NONE),
+  EVERY_WATERMARK("every watermark", Form.NONE),
+  FIRINGS("firings", Form.NEVER),
+  FIRINGS_OR_SOONER("firings or sooner", Form.NEVER),
+  FIRING_TIMES("firing times", Form.NEVER),
+  DROPS("drops", Form.KEPT),
+  RESULTS("results", Form.NOT_EMITTED),
+  LIVE_RESULTS("live results", Form.NOT_EMITTED),
+  SIDE_OUTPUTS("side outputs", Form.NOT_EMITTED),
+  RESULT_MOMENTS("when results come", Form.NEVER);
 
-  public static final Aspect LENIENT_WATERMARKS =
-      new Aspect("watermarks or 1 ms less", "none", Aspect::watermarks, Aspect::sameOrOneLess);
+  /**
+   * A subject on which a run differs from the solution's.
+   *
+   * @param record the last record that had arrived when it showed, or 0 if that is not known
+   */
+  record Difference(
+      Aspect aspect, String subject, int record, List<Observed> expected, List<Observed> actual) {}
 
-  public static final List<Aspect> ALL =
-      List.of(
-          new Aspect("timestamps", "none", Aspect::timestamps, String::equals),
-          new Aspect("watermarks", "none", Aspect::watermarks, String::equals),
-          LENIENT_WATERMARKS,
-          new Aspect("every watermark", "none", Aspect::everyWatermark, String::equals),
-          new Aspect("firings", "never", Aspect::firings, String::equals),
-          new Aspect("firings or sooner", "never", Aspect::firings, Aspect::sameOrSooner),
-          new Aspect("firing times", "never", Aspect::firingTimes, String::equals),
-          new Aspect("drops", "kept", Aspect::drops, String::equals),
-          emitted("results", "the result ", false, step -> true),
-          emitted("live results", "before the end of input, the result ", false, Aspect::isLive),
-          emitted("side outputs", "in a side output, ", true, step -> true));
+  private final String word;
+  private final Form ifAbsent;
 
-  private static final String AT_THE_END = "only at the end of input";
-
-  /** A label and the two values that it has. */
-  public record Difference(String label, String expected, String actual) {}
-
-  public Map<String, String> of(Recording run) {
-    Map<String, String> values = new LinkedHashMap<>();
-    reader.accept(
-        run,
-        (label, value) ->
-            values.merge(
-                label.replaceAll("\\s+", " ").strip(), "" + value, (a, b) -> a + ", and " + b));
-    return values;
+  Aspect(String word, Form ifAbsent) {
+    this.word = word;
+    this.ifAbsent = ifAbsent;
   }
 
-  public List<Difference> differences(Map<String, String> expected, Recording run) {
-    Map<String, String> actual = of(run);
-    return Stream.concat(expected.keySet().stream(), actual.keySet().stream())
-        .distinct()
+  /** Its name in the setting "Compare". */
+  String word() {
+    return word;
+  }
+
+  int sinceFormat() {
+    return this == RESULT_MOMENTS ? 2 : 1;
+  }
+
+  Observations of(RunFacts run) {
+    BiConsumer<RunFacts, Observations> reader =
+        switch (this) {
+          case TIMESTAMPS -> Aspect::readTimestamps;
+          case WATERMARKS, WATERMARKS_OR_1_MS_LESS -> Aspect::readWatermarks;
+          case EVERY_WATERMARK -> Aspect::readEveryWatermark;
+          case FIRINGS, FIRINGS_OR_SOONER, FIRING_TIMES -> this::readFirings;
+          case DROPS -> Aspect::readDrops;
+          case RESULTS, LIVE_RESULTS, SIDE_OUTPUTS, RESULT_MOMENTS -> this::readOutputs;
+        };
+    Observations found = new Observations();
+    reader.accept(run, found);
+    return found;
+  }
+
+  Optional<Difference> firstDifference(Observations expected, RunFacts run) {
+    Observations actual = of(run);
+    BiPredicate<List<Observed>, List<Observed>> agree =
+        switch (this) {
+          case WATERMARKS_OR_1_MS_LESS -> Aspect::sameOrOneLess;
+          case FIRINGS_OR_SOONER -> Aspect::sameOrSooner;
+          default -> List::equals;
+        };
+    return Stream.concat(expected.subjects().stream(), actual.subjects().stream())
         .map(
-            l ->
-                new Difference(l, expected.getOrDefault(l, absent), actual.getOrDefault(l, absent)))
-        .filter(both -> !agrees.test(both.expected(), both.actual()))
-        .toList();
+            subject ->
+                new Difference(
+                    this,
+                    subject,
+                    Math.max(expected.recordOf(subject), actual.recordOf(subject)),
+                    expected.valuesOf(subject, ifAbsent),
+                    actual.valuesOf(subject, ifAbsent)))
+        .filter(both -> !agree.test(both.expected(), both.actual()))
+        .findFirst();
   }
 
-  static <F extends Fact> Stream<F> facts(Recording run, Class<F> type, Predicate<Step> when) {
-    return run.steps().stream()
-        .filter(when)
-        .flatMap(step -> step.facts().stream())
-        .filter(type::isInstance)
-        .map(type::cast);
-  }
-
-  static boolean isLive(Step step) {
-    return step.kind() != Step.Kind.END_OF_INPUT;
-  }
-
-  private static void timestamps(Recording run, BiConsumer<String, Object> out) {
-    facts(run, Fact.Stamped.class, step -> true)
-        .forEach(fact -> out.accept("the timestamp of record " + fact.record(), fact.timestamp()));
-  }
-
-  private static void watermarks(Recording run, BiConsumer<String, Object> out) {
-    List<Step> steps = List.copyOf(run.steps());
-    for (int record = 1; record <= run.inputs().size(); record++) {
-      long watermark = Vocabulary.watermarkAfter(steps, record);
-      // Correct assigners differ in how near to Long.MIN_VALUE they start.
-      out.accept(
-          "the watermark after record " + record,
-          watermark < Long.MIN_VALUE / 2 ? "none" : watermark);
+  private static void readTimestamps(RunFacts run, Observations found) {
+    for (RunFacts.RecordTimestamp given : run.timestamps) {
+      found.add(
+          "the timestamp of record " + given.record(),
+          given.record(),
+          new Observed(Form.MILLIS, given.millis()));
     }
   }
 
-  private static void everyWatermark(Recording run, BiConsumer<String, Object> out) {
-    for (Step step : run.steps()) {
-      for (long watermark : isLive(step) ? Vocabulary.watermarksIn(step) : List.<Long>of()) {
-        if (watermark >= Long.MIN_VALUE / 2) {
-          out.accept("the watermark emitted at " + step.time() + " ms", watermark);
-        }
+  private static void readWatermarks(RunFacts run, Observations found) {
+    for (int record = 1; record <= run.recording.inputs().size(); record++) {
+      long watermark = run.watermarkAfter(record);
+      found.add(
+          "the watermark after record " + record,
+          record,
+          isStartValue(watermark) ? Observed.of(Form.NONE) : new Observed(Form.MILLIS, watermark));
+    }
+  }
+
+  private static void readEveryWatermark(RunFacts run, Observations found) {
+    for (RunFacts.ResultWatermark reached : run.watermarks) {
+      if (!isStartValue(reached.watermark())) {
+        found.add(
+            "the watermark emitted at " + reached.time() + " ms",
+            reached.afterRecord(),
+            new Observed(Form.MILLIS, reached.watermark()));
       }
     }
   }
 
-  private static void firings(Recording run, BiConsumer<String, Object> out) {
-    run.firings().forEach(firing -> fired(firing, "after record " + firing.afterRecord(), out));
+  /** Correct assigners differ in how near to {@code Long.MIN_VALUE} they start. */
+  private static boolean isStartValue(long watermark) {
+    return watermark < Long.MIN_VALUE / 2;
   }
 
-  private static void firingTimes(Recording run, BiConsumer<String, Object> out) {
-    run.firings().forEach(firing -> fired(firing, "at " + firing.time() + " ms", out));
+  private void readFirings(RunFacts run, Observations found) {
+    for (Firing firing : run.recording.firings()) {
+      Window window = firing.window();
+      String key = window.key().isEmpty() ? "" : window.key() + " ";
+      found.add(
+          "when " + key + "[" + window.start() + ", " + window.end() + ") fires",
+          firing.afterRecord(),
+          moment(firing.atEndOfInput(), firing.time(), firing.afterRecord()));
+    }
   }
 
-  private static void fired(Firing firing, String when, BiConsumer<String, Object> out) {
-    out.accept("when " + firing.window() + " fires", firing.atEndOfInput() ? AT_THE_END : when);
+  private Observed moment(boolean atEndOfInput, long time, int afterRecord) {
+    if (atEndOfInput) {
+      return Observed.of(Form.AT_END_OF_INPUT);
+    }
+    return this == FIRING_TIMES
+        ? new Observed(Form.AT_TIME, time)
+        : new Observed(Form.AFTER_RECORD, afterRecord);
   }
 
-  private static void drops(Recording run, BiConsumer<String, Object> out) {
-    run.drops()
-        .forEach(
-            drop ->
-                out.accept(
-                    drop.record() == 0
-                        ? "the result " + Values.text(drop.value())
-                        : "record " + drop.record(),
-                    drop.sideOutput() ? "sent to the side output" : "dropped"));
+  private static void readDrops(RunFacts run, Observations found) {
+    for (Drop drop : run.recording.drops()) {
+      found.add(
+          drop.record() == 0
+              ? "the result " + Values.text(drop.value())
+              : "record " + drop.record(),
+          drop.record(),
+          Observed.of(drop.sideOutput() ? Form.SENT_TO_SIDE_OUTPUT : Form.DROPPED));
+    }
   }
 
-  private static Aspect emitted(String name, String label, boolean side, Predicate<Step> when) {
-    return new Aspect(
-        name,
-        "not emitted",
-        (run, out) ->
-            facts(run, Fact.Emitted.class, when)
-                .filter(fact -> (fact.sideOutput() != null) == side)
-                .forEach(fact -> out.accept(label + Values.text(fact.value()), "emitted")),
-        String::equals);
+  private void readOutputs(RunFacts run, Observations found) {
+    for (RunFacts.Output output : run.outputs) {
+      if (output.toSideOutput() != (this == SIDE_OUTPUTS)
+          || (this == LIVE_RESULTS && output.atEndOfInput())) {
+        continue;
+      }
+      String value = Values.text(output.value());
+      String subject =
+          switch (this) {
+            case LIVE_RESULTS -> "before the end of input, the result " + value;
+            case SIDE_OUTPUTS -> "in a side output, " + value;
+            case RESULT_MOMENTS -> "when the result " + value + " is emitted";
+            default -> "the result " + value;
+          };
+      found.add(
+          subject,
+          output.afterRecord(),
+          this == RESULT_MOMENTS
+              ? moment(output.atEndOfInput(), output.time(), output.afterRecord())
+              : Observed.of(Form.EMITTED));
+    }
   }
 
-  private static boolean sameOrOneLess(String expected, String actual) {
-    if (expected.equals("none")) {
-      return actual.equals(expected);
+  private static boolean sameOrOneLess(List<Observed> expected, List<Observed> actual) {
+    if (expected.get(0).form() != Form.MILLIS || actual.get(0).form() != Form.MILLIS) {
+      return expected.equals(actual);
     }
     // The solution may be of either kind. One that emits max - bound - 1 ends in a 9.
-    long solutions = Long.parseLong(expected);
+    long solutions = expected.get(0).number();
     long round = Math.floorMod(solutions, 10) == 9 ? solutions + 1 : solutions;
-    return actual.equals("" + round) || actual.equals("" + (round - 1));
+    return actual.get(0).number() == round || actual.get(0).number() == round - 1;
   }
 
-  private static boolean sameOrSooner(String expected, String actual) {
-    if (expected.equals("never") || actual.equals("never")) {
-      return false;
-    }
-    int[] latest = recordNumbers(expected);
-    int[] were = recordNumbers(actual);
-    return were.length == latest.length
-        && IntStream.range(0, were.length).allMatch(i -> were[i] <= latest[i]);
-  }
-
-  private static int[] recordNumbers(String firings) {
-    return Stream.of(firings.split(", and ", -1))
-        .mapToInt(
-            f ->
-                f.equals(AT_THE_END)
-                    ? Integer.MAX_VALUE
-                    : Integer.parseInt(f.replaceAll("\\D", "")))
-        .toArray();
+  private static boolean sameOrSooner(List<Observed> expected, List<Observed> actual) {
+    return expected.get(0).form() != Form.NEVER
+        && actual.get(0).form() != Form.NEVER
+        && expected.size() == actual.size()
+        && IntStream.range(0, actual.size())
+            .allMatch(i -> actual.get(i).order() <= expected.get(i).order());
   }
 }

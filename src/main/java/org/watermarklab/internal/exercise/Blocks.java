@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,7 +34,7 @@ import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
 
 /** The Java blocks of an exercise file, compiled in memory, each to a class with one method. */
-public final class Blocks extends ClassLoader {
+final class Blocks extends ClassLoader {
   private static final Pattern IMPORT = Pattern.compile("(?m)^ *import +[\\w.* ]+;");
 
   /** Part of the format: a package added here could make a name in an old file ambiguous. */
@@ -58,31 +59,31 @@ public final class Blocks extends ClassLoader {
   private final String packageName;
   private final Map<String, ByteArrayOutputStream> classes = new HashMap<>();
 
-  public Blocks(ExerciseFile file) {
+  Blocks(ExerciseFile file) {
     super(Blocks.class.getClassLoader());
     this.file = file;
     // One job may hold classes from two versions of a file, so their names must differ.
     packageName = "exercise" + Integer.toHexString(file.sections().hashCode());
     List<Source> sources = new ArrayList<>();
-    Section shared = file.one("Shared").orElse(new Section("Shared", 1, "", "", "", "", 1));
-    String vocabulary =
-        " { static long watermarkAfter(Trace t, int n) { return watermarkAfter(t.steps(), n); }";
-    sources.add(
-        source(shared, "class Shared extends " + Vocabulary.class.getName() + vocabulary, "}"));
-    String type = AnswerType.inJava(file.answerType());
+    Section shared =
+        file.one(SectionKind.SHARED).orElse(new Section(SectionKind.SHARED, 1, "", "", "", "", 1));
+    // A file of format 1 may have methods of its own with the names that format 2 added.
+    Class<?> vocabulary = file.format() == 1 ? Vocabulary.class : Requirements.class;
+    sources.add(source(shared, "class Shared extends " + vocabulary.getName() + " {", "}"));
+    String type = file.answerType().inJava();
     String given = type + " answer, Replay<SensorReading> replay, List<SensorReading> readings";
     String judged =
         "%s, Trace trace, java.util.function.Function<%s, Trace> rerun"
-            .formatted(given, type.equals("long") ? "Long" : type);
+            .formatted(given, file.answerType().boxed());
     for (Section section : file.sections()) {
       String head =
           "class Line" + section.line() + " extends Shared { static %s run(%s) throws Exception {";
       switch (section.kind()) {
-        case "Job" -> sources.add(source(section, head.formatted("Trace", given), "}}"));
-        case "Goal" -> sources.add(source(section, head.formatted("void", judged), "}}"));
-        case "Prediction" -> sources.add(source(section, head.formatted("Object", judged), "}}"));
-        case "Starter", "Solution", "Also right", "Wrong" -> {
-          if (!section.language().equals("behaviour")) {
+        case JOB -> sources.add(source(section, head.formatted("Trace", given), "}}"));
+        case GOAL -> sources.add(source(section, head.formatted("void", judged), "}}"));
+        case PREDICTION -> sources.add(source(section, head.formatted("Object", judged), "}}"));
+        case STARTER, SOLUTION, ALSO_RIGHT, WRONG -> {
+          if (!section.isDigest()) {
             sources.add(source(section, head.formatted("Object", ""), "return answer; }}"));
           }
         }
@@ -93,7 +94,7 @@ public final class Blocks extends ClassLoader {
   }
 
   /** Runs a block. What the block itself throws is the cause of the exception. */
-  public @Nullable Object call(Section section, @Nullable Object... arguments)
+  @Nullable Object call(Section section, @Nullable Object... arguments)
       throws InvocationTargetException {
     try {
       return method(section).invoke(null, arguments);
@@ -102,9 +103,21 @@ public final class Blocks extends ClassLoader {
     }
   }
 
+  /** Lets replays find these classes, as they find a caller's own. */
+  <T> T asContextLoader(Supplier<T> work) {
+    Thread thread = Thread.currentThread();
+    ClassLoader callers = thread.getContextClassLoader();
+    thread.setContextClassLoader(this);
+    try {
+      return work.get();
+    } finally {
+      thread.setContextClassLoader(callers);
+    }
+  }
+
   /** The class of the {@code answer} that the job takes. */
-  public Class<?> answerClass() {
-    return method(file.one("Job").orElseThrow()).getParameterTypes()[0];
+  Class<?> answerClass() {
+    return method(file.one(SectionKind.JOB).orElseThrow()).getParameterTypes()[0];
   }
 
   @Override
@@ -162,9 +175,9 @@ public final class Blocks extends ClassLoader {
         int line = (int) problem.getLineNumber();
         if (problem.getSource() instanceof Source source) {
           Section section = source.section;
-          if (section.language().equals("diff")) {
+          if (section.isDiff()) {
             line = section.codeLine();
-          } else if (line == section.codeLine() && section.kind().equals("Job")) {
+          } else if (line == section.codeLine() && section.kind() == SectionKind.JOB) {
             message += "\nCheck its imports, and the Answer on line " + file.lineOfAnswerType();
           }
         }

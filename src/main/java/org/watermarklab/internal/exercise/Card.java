@@ -9,7 +9,7 @@ import org.watermarklab.internal.notebook.Html;
 import org.watermarklab.internal.notebook.View;
 
 /** A headline, aligned facts and perhaps a chart. Text takes the colour of the notebook's theme. */
-public final class Card implements View {
+final class Card implements View {
   private static final Parser PARSER = Parser.builder().build();
   private static final HtmlRenderer RENDERER =
       HtmlRenderer.builder().escapeHtml(true).sanitizeUrls(true).build();
@@ -21,14 +21,16 @@ public final class Card implements View {
   private final String colour;
   private final List<Row> rows = new ArrayList<>();
   private Supplier<String> below = () -> "";
+  private int firstFoldedRow = Integer.MAX_VALUE;
+  private String foldLabel = "";
 
-  public Card(String headline, String colour) {
+  Card(String headline, String colour) {
     this.headline = headline;
     this.colour = colour;
   }
 
   /** Adds text that is shown just as it is. */
-  public Card fact(String label, String text) {
+  Card fact(String label, String text) {
     String style = "white-space:pre-wrap;font-family:monospace";
     rows.add(
         new Row(label, text, "<span style=\"" + style + "\">" + Html.escape(text) + "</span>"));
@@ -36,7 +38,7 @@ public final class Card implements View {
   }
 
   /** Adds Markdown. Never give it what a learner's code produced. */
-  public Card prose(String label, String markdown) {
+  Card prose(String label, String markdown) {
     String html =
         RENDERER
             .render(PARSER.parse(markdown))
@@ -48,19 +50,37 @@ public final class Card implements View {
   }
 
   /** Adds HTML that is made only if it is shown, since a chart takes time to draw. */
-  public Card above(Supplier<String> html) {
+  Card endingWith(Supplier<String> html) {
     below = html;
     return this;
   }
 
+  /** In HTML, all that is added after this call is hidden until the reader clicks on the label. */
+  Card foldingTheRest(String label) {
+    firstFoldedRow = rows.size();
+    foldLabel = label;
+    return this;
+  }
+
+  static String folded(String label, String html) {
+    return "<details><summary>" + Html.escape(label) + "</summary>" + html + "</details>";
+  }
+
   @Override
   public String toHtml() {
-    StringBuilder html = new StringBuilder();
-    html.append("<div style=\"border-left:4px solid ")
-        .append(colour)
-        .append(";padding:4px 12px\">");
-    html.append("<b>").append(Html.escape(headline)).append("</b>");
-    html.append("<table style=\"margin:4px 0;font-size:inherit;table-layout:auto\">");
+    String body =
+        firstFoldedRow > rows.size()
+            ? table(rows) + below.get()
+            : table(rows.subList(0, firstFoldedRow))
+                + folded(foldLabel, table(rows.subList(firstFoldedRow, rows.size())) + below.get());
+    return Html.block(
+        "<div style=\"border-left:4px solid %s;padding:4px 12px\"><b>%s</b>%s</div>"
+            .formatted(colour, Html.escape(headline), body));
+  }
+
+  private static String table(List<Row> rows) {
+    StringBuilder html =
+        new StringBuilder("<table style=\"margin:4px 0;font-size:inherit;table-layout:auto\">");
     for (Row row : rows) {
       html.append("<tr style=\"background:none\">");
       if (!row.label().isEmpty()) {
@@ -70,7 +90,7 @@ public final class Card implements View {
       html.append(row.label().isEmpty() ? "<td colspan=\"2\"" : "<td");
       html.append(" style=\"" + CELL + "\">").append(row.html()).append("</td></tr>");
     }
-    return Html.block(html + "</table>" + below.get() + "</div>");
+    return html + "</table>";
   }
 
   @Override

@@ -2,11 +2,14 @@ package org.watermarklab.internal.exercise;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Heading;
 import org.commonmark.node.Node;
@@ -14,26 +17,38 @@ import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 
 /** An exercise as a teacher wrote it, in the format that docs/exercises.md describes. */
-public final class ExerciseFile {
+final class ExerciseFile {
   private static final Parser MARKDOWN =
       Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
   private static final Pattern SETTING = Pattern.compile("[-*] +(\\w+):(.*)");
-  private static final List<String> SETTINGS = List.of("Format", "Answer", "Compare");
-  private static final List<String> KINDS =
-      List.of(
-          "Streams,Shared,Job,Goal,Prediction,Starter,Hint,Solution,Also right,Wrong,Expected"
-              .split(",", -1));
-  private static final List<String> REPEATABLE = List.of("Hint", "Also right", "Wrong");
+  private static final List<String> FORMATS = List.of("1", "2");
+
+  /** A list item above the first section. */
+  private enum Setting {
+    FORMAT("Format", 1),
+    ANSWER("Answer", 1),
+    COMPARE("Compare", 1),
+    UNIT("Unit", 2),
+    BOUND("Bound", 2);
+
+    private final String word;
+    private final int sinceFormat;
+
+    Setting(String word, int sinceFormat) {
+      this.word = word;
+      this.sinceFormat = sinceFormat;
+    }
+  }
 
   private final String name;
   private final List<String> lines;
-  private final Map<String, Integer> settingLines = new HashMap<>();
+  private final Map<String, Integer> settingLines = new LinkedHashMap<>();
   private final Map<String, String> settings = new HashMap<>();
   private final List<Section> sections = new ArrayList<>();
   private final List<Aspect> compared = new ArrayList<>();
   private final String preamble;
 
-  public ExerciseFile(String name, String text) {
+  ExerciseFile(String name, String text) {
     this.name = name;
     lines = text.replace("\uFEFF", "").lines().toList();
     List<Node> headings = new ArrayList<>();
@@ -53,50 +68,74 @@ public final class ExerciseFile {
     checkComplete();
   }
 
-  public String name() {
+  String name() {
     return name;
   }
 
   /** The title and the settings, as written. */
-  public String preamble() {
+  String preamble() {
     return preamble;
   }
 
-  public String answerType() {
-    return settings.getOrDefault("Answer", "");
+  int format() {
+    return Integer.parseInt(valueOf(Setting.FORMAT));
   }
 
-  public List<Aspect> compared() {
+  AnswerType answerType() {
+    return AnswerType.named(valueOf(Setting.ANSWER));
+  }
+
+  /** What the numbers of a prediction count, if the file says so. */
+  Optional<PredictionUnit> unit() {
+    return Optional.of(valueOf(Setting.UNIT))
+        .filter(word -> !word.isEmpty())
+        .map(
+            word ->
+                among(PredictionUnit.values(), PredictionUnit::word, word, lineOf(Setting.UNIT)));
+  }
+
+  /** The bound that a learner may forget in a prediction, in milliseconds; 0 if there is none. */
+  long boundMillis() {
+    String bound = valueOf(Setting.BOUND);
+    try {
+      return bound.isEmpty() ? 0 : Promise.seconds(bound) * 1000;
+    } catch (IllegalArgumentException e) {
+      throw error(lineOf(Setting.BOUND), "" + e.getMessage());
+    }
+  }
+
+  List<Aspect> compared() {
     return compared;
   }
 
-  public List<Section> sections() {
+  List<Section> sections() {
     return sections;
   }
 
-  public List<Section> all(String kind) {
-    return sections.stream().filter(section -> section.kind().equals(kind)).toList();
+  List<Section> all(SectionKind kind) {
+    return sections.stream().filter(section -> section.kind() == kind).toList();
   }
 
-  public Optional<Section> one(String kind) {
+  Optional<Section> one(SectionKind kind) {
     return all(kind).stream().findFirst();
   }
 
   /** A mistake of the file's author, which unlike a learner's is an exception. */
-  public IllegalArgumentException error(int line, String problem) {
+  IllegalArgumentException error(int line, String problem) {
     return new IllegalArgumentException("exercises/" + name + ".md, line " + line + ": " + problem);
   }
 
   int lineOfAnswerType() {
-    return settingLines.getOrDefault("Answer", 1);
+    return lineOf(Setting.ANSWER);
   }
 
   /** A section's Java. A diff changes the solution, or in the solution the starter. */
   String java(Section section) {
-    if (!section.language().equals("diff")) {
+    if (!section.isDiff()) {
       return section.code();
     }
-    String baseKind = section.kind().equals("Solution") ? "Starter" : "Solution";
+    SectionKind baseKind =
+        section.kind() == SectionKind.SOLUTION ? SectionKind.STARTER : SectionKind.SOLUTION;
     String code =
         java(one(baseKind).orElseThrow(() -> error(section.line(), "a diff needs a " + baseKind)));
     for (String change : section.code().split("\n\\s*\n", -1)) {
@@ -126,70 +165,99 @@ public final class ExerciseFile {
         }
       }
     }
-    // Before anything else, since a later format may have other settings and sections.
-    if (!"1".equals(settings.get("Format"))) {
+    // This is checked first, since a later format may have other settings and sections.
+    if (!FORMATS.contains(valueOf(Setting.FORMAT))) {
       throw error(
-          settingLines.getOrDefault("Format", 1),
-          "this version of Watermark Lab reads files that say \"- Format: 1\" under their title");
+          lineOf(Setting.FORMAT),
+          "this version of Watermark Lab reads files that say \"- Format: 1\" or \"- Format: 2\" under their title");
     }
-    settingLines.forEach((key, line) -> requireAmong(SETTINGS, key, line));
-    List<String> aspects = Aspect.ALL.stream().map(Aspect::name).toList();
-    for (String aspect : settings.getOrDefault("Compare", "").split(",", -1)) {
-      if (!aspect.isBlank()) {
-        requireAmong(aspects, aspect.strip(), settingLines.getOrDefault("Compare", 1));
-        compared.add(Aspect.ALL.get(aspects.indexOf(aspect.strip())));
+    settingLines.forEach(
+        (word, line) ->
+            requireFormat(
+                among(Setting.values(), s -> s.word, word, line).sinceFormat, word, line));
+    for (String word : valueOf(Setting.COMPARE).split(",", -1)) {
+      if (!word.isBlank()) {
+        Aspect aspect = among(Aspect.values(), Aspect::word, word.strip(), lineOf(Setting.COMPARE));
+        requireFormat(aspect.sinceFormat(), aspect.word(), lineOf(Setting.COMPARE));
+        compared.add(aspect);
       }
     }
   }
 
   private void readSection(Node heading, int end) {
     int line = index(heading) + 1;
-    String kind = lines.get(line - 1).replaceAll("^\\s*#+|:.*", "").strip();
-    requireAmong(KINDS, kind, line);
-    if (!REPEATABLE.contains(kind) && one(kind).isPresent()) {
+    String word = lines.get(line - 1).replaceAll("^\\s*#+|:.*", "").strip();
+    SectionKind kind = among(SectionKind.values(), SectionKind::toString, word, line);
+    requireFormat(kind.sinceFormat(), word, line);
+    if (!kind.isRepeatable() && one(kind).isPresent()) {
       throw error(line, "there is a section " + kind + " already");
     }
     String body = text(line, end);
     for (Node node = heading; node != null && index(node) < end; node = node.getNext()) {
-      if (node instanceof FencedCodeBlock block && !kind.equals("Hint")) {
+      if (node instanceof FencedCodeBlock block && kind.holdsCode()) {
         String code = block.getLiteral();
-        // Left open, it ends at the next block's closing fence and swallows the opening one.
+        // A block that is left open ends with the next block, whose opening fence it then holds.
         if (block.getClosingFenceLength() == null || code.contains("\n```")) {
           throw error(index(block) + 1, "this code block is never closed");
         }
         int after = index(block) + (int) code.lines().count() + 2;
         String prose = (text(line, index(block)) + "\n\n" + text(after, end)).strip();
-        String language = block.getInfo();
-        if (language.equals("diff") && !List.of("Solution", "Also right", "Wrong").contains(kind)) {
+        Section section =
+            new Section(
+                kind, line, body, prose, block.getInfo(), code.stripTrailing(), index(block) + 1);
+        if (section.isDiff() && !kind.mayBeDiff()) {
           throw error(index(block) + 1, "the " + kind + " cannot be a diff");
         }
-        sections.add(
-            new Section(kind, line, body, prose, language, code.stripTrailing(), index(block) + 1));
+        sections.add(section);
         return;
       }
     }
-    if (!kind.equals("Hint")) {
+    if (kind.holdsCode()) {
       throw error(line, "the section " + kind + " needs a code block between ``` lines");
     }
     sections.add(new Section(kind, line, body, body, "", "", line));
   }
 
   private void checkComplete() {
-    if (answerType().isEmpty() || one("Job").isEmpty()) {
+    if (valueOf(Setting.ANSWER).isEmpty() || !has(SectionKind.JOB)) {
       throw error(1, "an exercise needs a line such as \"- Answer: long\", and a section Job");
     }
-    if (compared.isEmpty() && one("Goal").isEmpty() && one("Prediction").isEmpty()) {
+    if (compared.isEmpty() && !has(SectionKind.GOAL) && !has(SectionKind.PREDICTION)) {
       throw error(1, "nothing judges the answer. Add \"- Compare: ...\", a Goal or a Prediction");
     }
-    if (!compared.isEmpty() && one("Solution").isEmpty() && one("Expected").isEmpty()) {
-      throw error(settingLines.getOrDefault("Compare", 1), "there is no Solution to compare with");
+    if (!compared.isEmpty() && !has(SectionKind.SOLUTION) && !has(SectionKind.EXPECTED)) {
+      throw error(lineOf(Setting.COMPARE), "there is no Solution to compare with");
+    }
+    if (has(SectionKind.PROMISE) && !has(SectionKind.STREAMS)) {
+      throw error(1, "an exercise with a Promise also needs a section Streams");
     }
   }
 
-  private void requireAmong(List<String> known, String word, int line) {
-    if (!known.contains(word)) {
-      throw error(line, "\"" + word + "\" is not one of " + known);
+  boolean has(SectionKind kind) {
+    return one(kind).isPresent();
+  }
+
+  private String valueOf(Setting setting) {
+    return settings.getOrDefault(setting.word, "");
+  }
+
+  private int lineOf(Setting setting) {
+    return settingLines.getOrDefault(setting.word, 1);
+  }
+
+  private void requireFormat(int sinceFormat, String word, int line) {
+    if (format() < sinceFormat) {
+      throw error(line, "\"%s\" needs \"- Format: %d\"".formatted(word, sinceFormat));
     }
+  }
+
+  /** The constant that the file means by a word. */
+  <T> T among(T[] known, Function<T, String> wordOf, String word, int line) {
+    List<String> words = Stream.of(known).map(wordOf).toList();
+    if (!words.contains(word)) {
+      throw error(line, "\"" + word + "\" is not one of " + words);
+    }
+    return known[words.indexOf(word)];
   }
 
   private String text(int from, int to) {

@@ -1,29 +1,35 @@
 package org.watermarklab.internal.exercise;
 
-import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.Trace;
 import org.watermarklab.internal.recording.Values;
-import org.watermarklab.trace.Fact;
-import org.watermarklab.trace.Operator;
-import org.watermarklab.trace.Step;
 
-/** What the blocks of an exercise file can call. These methods are part of the file format. */
+/** What the blocks of every exercise file can call. These methods are part of the file format. */
 public abstract class Vocabulary {
-  /** A goal was not met. */
-  public static final class Unmet extends RuntimeException {
+  /** Ends a Goal whose requirement was not met. Its fields are those of the mismatch. */
+  static final class Unmet extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public final String expected;
-    public final String actual;
-    public final String likelyCause;
+    private final String expected;
+    private final String actual;
+    private final String authorsCause;
+    private final String usualCause;
+    private final int record;
 
-    private Unmet(String expected, String actual, String likelyCause) {
+    Unmet(String expected, String actual, String authorsCause, String usualCause, int record) {
+      super("Expected " + expected + ", but was " + actual);
       this.expected = expected;
       this.actual = actual;
-      this.likelyCause = likelyCause;
+      this.authorsCause = authorsCause;
+      this.usualCause = usualCause;
+      this.record = record;
+    }
+
+    Mismatch in(AnswerRun run) {
+      return new Mismatch.GoalUnmet(run, expected, actual, authorsCause, usualCause, record);
     }
   }
 
@@ -35,7 +41,7 @@ public abstract class Vocabulary {
 
   public static void require(boolean met, String expected, @Nullable Object actual, String cause) {
     if (!met) {
-      throw new Unmet(expected, Values.text(actual), cause);
+      throw new Unmet(expected, Values.text(actual), cause, "", 0);
     }
   }
 
@@ -55,22 +61,7 @@ public abstract class Vocabulary {
   }
 
   /** The watermark at the job's results just before the next record, or the end of input. */
-  public static long watermarkAfter(List<Step> steps, int record) {
-    long watermark = Long.MIN_VALUE;
-    for (Step step : steps) {
-      if (step.record() > record || step.kind() == Step.Kind.END_OF_INPUT) {
-        break;
-      }
-      watermark = watermarksIn(step).stream().reduce(watermark, Math::max);
-    }
-    return watermark;
-  }
-
-  static List<Long> watermarksIn(Step step) {
-    return step.facts().stream()
-        .filter(fact -> fact instanceof Fact.Advanced && fact.place().subtask() == 0)
-        .filter(fact -> fact.place().operator().kind() == Operator.Kind.RESULTS)
-        .map(fact -> ((Fact.Advanced) fact).watermark())
-        .toList();
+  public static long watermarkAfter(Trace trace, int record) {
+    return RunFacts.of(trace).watermarkAfter(record);
   }
 }

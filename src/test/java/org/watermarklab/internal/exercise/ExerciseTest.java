@@ -1,4 +1,4 @@
-package org.watermarklab;
+package org.watermarklab.internal.exercise;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +18,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.watermarklab.Exercise;
+import org.watermarklab.Replay;
+import org.watermarklab.SensorReading;
 import org.watermarklab.internal.notebook.View;
 
 /** The machinery, on fixtures. The course's own files are for ./lab test exercises. */
@@ -27,24 +30,36 @@ class ExerciseTest {
   @ParameterizedTest
   @ValueSource(strings = {"dropped", "periodic", "interval", "empty-split"})
   void eachAnswerGetsItsVerdictWithAndWithoutSolutions(String name) throws IOException {
-    Exercise original = fixture(name);
+    StoredExercise original = fixture(name);
     assertThat(problems(original)).isEmpty();
 
-    String stripped = ExerciseTool.withoutSolutions(original.judge());
-    Exercise handedOut = written(name, stripped);
-    assertThat(ExerciseTool.problems(original.judge(), handedOut, text -> {})).isEmpty();
-    var solution = original.judge().file.one("Solution").orElseThrow();
+    String stripped = Handout.of(original.judge());
+    StoredExercise handedOut = written(name, stripped);
+    assertThat(ExerciseTool.problems(original.judge(), handedOut.judge(), text -> {})).isEmpty();
+    var solution = original.judge().file.one(SectionKind.SOLUTION).orElseThrow();
     assertThat(stripped)
         .doesNotContain(solution.code(), solution.explanation(), "```diff", "Also right");
     assertThat(handedOut.solution().toString()).contains("without solutions");
   }
 
+  /** The files in that folder were written by the first released version. Never edit them. */
+  @ParameterizedTest
+  @ValueSource(strings = {"dropped", "periodic", "interval", "empty-split"})
+  void aHandoutOfTheReleasedVersionGivesTheSameVerdictsAndCauses(String name) throws IOException {
+    Path released = Path.of("src/test/resources/released-handout", name + ".md");
+    Judge original = fixture(name).judge();
+
+    assertThat(ExerciseTool.problems(original, new StoredExercise(released).judge(), text -> {}))
+        .isEmpty();
+    assertThat(Handout.of(original)).isEqualTo(Files.readString(released));
+  }
+
   @Test
   void aWrongPredictionKeepsTheAnswerFolded() {
-    Feedback feedback = fixture("dropped").check(List.of(3));
+    Verdict feedback = fixture("dropped").check(List.of(3));
     assertThat(feedback.outcome()).isEqualTo(WRONG);
-    assertThat(feedback.toString()).contains("you predicted : [3]").doesNotContain("[2, 4]");
-    assertThat(feedback.toHtml().split("<details>", -1))
+    assertThat(feedback.card().toString()).contains("you predicted : [3]").doesNotContain("[2, 4]");
+    assertThat(feedback.card().toHtml().split("<details>", -1))
         .satisfiesExactly(
             open -> assertThat(open).doesNotContain("[2, 4]", "<img"),
             folded -> assertThat(folded).contains("[2, 4]"));
@@ -65,41 +80,44 @@ class ExerciseTest {
 
   @Test
   void aLearnersMistakeIsNeverAnException() {
-    Exercise job = fixture("interval");
+    StoredExercise job = fixture("interval");
     assertThat(job.check((Object) null).outcome()).isEqualTo(NOT_ATTEMPTED);
-    assertThat(job.check(stream -> null).toString()).contains("Wrong", "The job returned null");
-    assertThat(job.check(7).toString()).contains("Wrong", "the Integer 7");
-    assertThat(job.checkFromSource((env, source) -> null).outcome()).isEqualTo(WRONG);
-    Feedback error =
+    assertThat(job.check((Replay.Job<SensorReading>) stream -> null).card().toString())
+        .contains("Wrong", "The job returned null");
+    assertThat(job.check(7).card().toString()).contains("Wrong", "the Integer 7");
+    assertThat(job.check((Replay.JobWithSource<SensorReading>) (env, source) -> null).outcome())
+        .isEqualTo(WRONG);
+    Verdict error =
         job.check(
-            (env, stream) -> {
-              throw new AssertionError("to do");
-            });
-    assertThat(error.toString()).contains("Wrong", "to do");
+            (Replay.JobWithEnvironment<SensorReading>)
+                (env, stream) -> {
+                  throw new AssertionError("to do");
+                });
+    assertThat(error.card().toString()).contains("Wrong", "to do");
   }
 
   @Test
   void anEmptyListOfReadingsIsUntouchedOrWrong() throws IOException {
     String text = text("dropped").replace("Set<Long>", "List<SensorReading>");
     assertThat(written("empty", text).check(List.of()).outcome()).isEqualTo(NOT_ATTEMPTED);
-    assertThat(written("empty", text).check(List.of(1)).toString())
+    assertThat(written("empty", text).check(List.of(1)).card().toString())
         .contains("one SensorReading or more", "the list [1]");
   }
 
   @Test
   void textStaysText() {
-    assertThat(fixture("dropped").check("<img src=x onerror=alert(1)>").toHtml())
+    assertThat(fixture("dropped").check("<img src=x onerror=alert(1)>").card().toHtml())
         .contains("&lt;img src=x")
         .doesNotContain("<img");
   }
 
   @Test
   void hintsComeOneAtATime() throws IOException {
-    Exercise exercise = written("hints", text("interval"));
+    StoredExercise exercise = written("hints", text("interval"));
     assertThat(exercise.hint().toString())
         .contains("1 of 2", "How often")
         .doesNotContain("Look at");
-    View second = (View) new Exercise(folder.resolve("hints.md")).hint();
+    View second = new StoredExercise(folder.resolve("hints.md")).hint();
     assertThat(second.toHtml())
         .contains("How often", "<code>&lt;the interval&gt;</code>", "no more hints")
         .doesNotContain("<script");
@@ -107,8 +125,8 @@ class ExerciseTest {
   }
 
   @Test
-  void aFileIsCompiledOnceAndReadAfresh() throws IOException {
-    Exercise exercise = written("edited", text("dropped"));
+  void aFileIsCompiledOnceAndReadAgain() throws IOException {
+    StoredExercise exercise = written("edited", text("dropped"));
     assertThat(exercise.judge()).isSameAs(exercise.judge());
     assertThat(exercise.check(List.of(2)).outcome()).isEqualTo(WRONG);
     written("edited", "\uFEFF" + text("dropped").replace("11 4", "11").replace("\n", "\r\n"));
@@ -120,8 +138,9 @@ class ExerciseTest {
       delimiter = '|',
       textBlock =
           """
-          Format: 1         | Format: 2      | 3  | reads files that say "- Format: 1"
+          Format: 1         | Format: 3      | 3  | reads files that say "- Format: 1" or
           Compare: drops    | Compare: drop  | 5  | "drop" is not one of [timestamps
+          '## Shared'       | '## Promise'   | 14 | "Promise" needs "- Format: 2"
           Compare:          | Compares:      | 5  | "Compares" is not one of
           Answer: job       | Answer: Jobb   | 30 | the Answer on line 4
           1 14 9            | 1 x 9          | 10 | "x" is not a reading
@@ -134,7 +153,7 @@ class ExerciseTest {
           """)
   void anAuthorsMistakeNamesItsLine(String good, String bad, int line, String words)
       throws IOException {
-    Exercise exercise = written("broken", text("interval").replace(good, bad));
+    StoredExercise exercise = written("broken", text("interval").replace(good, bad));
     assertThatThrownBy(() -> exercise.check(1))
         .hasMessageStartingWith("exercises/broken.md, line " + line + ": ")
         .hasMessageContaining(words);
@@ -171,7 +190,7 @@ class ExerciseTest {
 
   @Test
   void aCodeBlockLeftOpenIsNamed() throws IOException {
-    Exercise exercise =
+    StoredExercise exercise =
         written("open", text("interval").replace("```\n\n## Starter", "\n## Starter"));
 
     assertThatThrownBy(() -> exercise.check(1))
@@ -184,23 +203,23 @@ class ExerciseTest {
     assertThatThrownBy(() -> Exercise.named("../README")).hasMessageContaining("is not the name");
   }
 
-  private static List<String> problems(Exercise exercise) {
-    return ExerciseTool.problems(exercise.judge(), exercise, text -> {});
+  private static List<String> problems(StoredExercise exercise) {
+    return ExerciseTool.problems(exercise.judge(), exercise.judge(), text -> {});
   }
 
   private static Path path(String name) {
     return Path.of("src/test/resources/exercises", name + ".md");
   }
 
-  private static Exercise fixture(String name) {
-    return new Exercise(path(name));
+  private static StoredExercise fixture(String name) {
+    return new StoredExercise(path(name));
   }
 
   private static String text(String name) throws IOException {
     return Files.readString(path(name));
   }
 
-  private Exercise written(String name, String text) throws IOException {
-    return new Exercise(Files.writeString(folder.resolve(name + ".md"), text));
+  private StoredExercise written(String name, String text) throws IOException {
+    return new StoredExercise(Files.writeString(folder.resolve(name + ".md"), text));
   }
 }
