@@ -103,7 +103,7 @@ final class PacedSource {
       long due =
           next < rows.size()
               ? rows.get(next).arrival()
-              : rows.get(next - 1).arrival() + WallClockTest.GAP;
+              : rows.get(next - 1).arrival() + PlainFlink.GAP;
       return start.join() + due - System.currentTimeMillis();
     }
 

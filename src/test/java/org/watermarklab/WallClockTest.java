@@ -5,46 +5,23 @@ import static org.watermarklab.Assigners.bounded;
 import static org.watermarklab.Assigners.legacyBounded;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Source;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
-import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.junit.jupiter.api.Test;
+import org.watermarklab.PlainFlink.Job;
 
 /**
  * The same jobs as replays and on an untouched Flink with the wall clock. In each, the sums depend
  * on which records the watermarks made late.
  */
 class WallClockTest {
-  /** Between two records: over seven ticks, of which one must get through on a loaded machine. */
-  static final long GAP = 1500;
-
-  private static final Map<String, Queue<Row>> PLAIN_RESULTS = new ConcurrentHashMap<>();
-
-  private record Job(String name, String rows, List<String> splits, Replay.JobWithSource<Row> job) {
-    List<Row> paced() {
-      List<Row> paced = new ArrayList<>();
-      for (Row row : Cases.rows(rows)) {
-        paced.add(new Row(row.key(), row.timestamp(), row.value(), (paced.size() + 1) * GAP));
-      }
-      return paced;
-    }
-  }
-
   private static final List<Job> JOBS =
       List.of(
           afterSource(
@@ -93,75 +70,16 @@ class WallClockTest {
 
   @Test
   void replaysGiveTheResultsOfPlainFlink() throws Exception {
-    List<Trace> traces = JOBS.stream().map(WallClockTest::replay).toList();
-    runOnPlainFlink();
+    List<Trace> traces = JOBS.stream().map(Job::replay).toList();
+    Map<String, Queue<Row>> plain = PlainFlink.run(JOBS);
 
     for (int i = 0; i < JOBS.size(); i++) {
-      String name = JOBS.get(i).name;
+      String name = JOBS.get(i).name();
       assertThat(traces.get(i).dropped()).as(name).isNotEmpty();
       assertThat(traces.get(i).results())
           .as(name)
-          .containsExactlyInAnyOrderElementsOf(PLAIN_RESULTS.get(name));
+          .containsExactlyInAnyOrderElementsOf(plain.get(name));
     }
-  }
-
-  private static Trace replay(Job job) {
-    Replay<Row> replay = Replay.of(job.paced()).arrivingAt(Row::arrival);
-    return (job.splits.isEmpty() ? replay : replay.inSplits(Row::key, job.splits.toArray()))
-        .runFromSource(job.job);
-  }
-
-  @SuppressWarnings("try")
-  private static void runOnPlainFlink() throws Exception {
-    Configuration loopback =
-        Configuration.fromMap(
-            Map.of(
-                "rest.bind-address", "127.0.0.1",
-                "rest.bind-port", "0",
-                "jobmanager.bind-host", "127.0.0.1"));
-    try (MiniCluster flink =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(loopback)
-                .setNumSlotsPerTaskManager(2 * JOBS.size())
-                .build())) {
-      flink.start();
-      List<JobGraph> graphs = new ArrayList<>();
-      for (Job job : JOBS) {
-        graphs.add(plainGraph(job));
-      }
-      for (JobGraph graph : graphs) {
-        flink.submitJob(graph).get();
-      }
-      for (JobGraph graph : graphs) {
-        while (!allTasksRun(flink, graph)) {
-          Thread.sleep(10);
-        }
-      }
-      PacedSource.STARTS.values().forEach(start -> start.complete(System.currentTimeMillis()));
-      for (JobGraph graph : graphs) {
-        assertThat(flink.requestJobResult(graph.getJobID()).get().isSuccess()).isTrue();
-      }
-    }
-  }
-
-  private static boolean allTasksRun(MiniCluster flink, JobGraph graph) throws Exception {
-    var execution = flink.getExecutionGraph(graph.getJobID()).get();
-    assertThat(execution.getState().isTerminalState()).as("ended before it began").isFalse();
-    List<ExecutionState> states = new ArrayList<>();
-    execution.getAllExecutionVertices().forEach(task -> states.add(task.getExecutionState()));
-    return !states.isEmpty() && states.stream().allMatch(ExecutionState.RUNNING::equals);
-  }
-
-  @SuppressWarnings("unchecked")
-  private static JobGraph plainGraph(Job job) throws Exception {
-    String name = job.name;
-    PLAIN_RESULTS.put(name, new ConcurrentLinkedQueue<>());
-    StreamExecutionEnvironment env = new StreamExecutionEnvironment().setParallelism(1);
-    ((DataStream<Row>) job.job.build(env, PacedSource.of(name, job.paced(), job.splits)))
-        .map(row -> PLAIN_RESULTS.get(name).add(row))
-        .sinkTo(new DiscardingSink<>());
-    return env.getStreamGraph().getJobGraph();
   }
 
   private static Job afterSource(String name, String rows, WindowJob job) {
