@@ -7,7 +7,3 @@ sys.path.append(os.path.join(os.environ["LAB_ROOT"], "src", "tools"))
 
 c = get_config()
 c.ServerApp.kernel_manager_class = "frugal_kernels.FrugalKernelManager"
-c.MappingKernelManager.cull_interval = 10
-c.MappingKernelManager.cull_idle_timeout = 600
-c.MappingKernelManager.cull_connected = False
-c.MappingKernelManager.cull_busy = False

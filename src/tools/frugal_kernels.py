@@ -7,17 +7,23 @@ memory before it ends.
 from typing import Any
 
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from traitlets import Integer
 
-# The lesson at hand and the one before it. More may run, but only while they are open or busy.
+# The current lesson and the one before it. More may run, but only while they are open or busy.
 MOST_KERNELS = 2
 
 
 class FrugalKernelManager(AsyncMappingKernelManager):
     """Makes room by shutting down kernels that are idle and whose tabs have all been closed."""
 
+    # These are defaults and not settings, so that the host's own idle shutdown stays in force.
+    cull_idle_timeout = Integer(600).tag(config=True)
+    cull_interval = Integer(10).tag(config=True)
+
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        # Longest closed first. A kernel so new that no tab has reached it yet is not in here.
+        # The kernels with no tab, in the order of closing. A new kernel that no tab has
+        # connected to yet is not among them.
         self._closed: dict[str, None] = {}
 
     def notify_connect(self, kernel_id: str) -> None:

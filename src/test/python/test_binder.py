@@ -1,5 +1,8 @@
 """The server as binder/start runs it."""
 
+import json
+import subprocess
+
 import pytest
 
 from checkout import ROOT
@@ -43,3 +46,20 @@ def test_a_tab_closed_in_jupyterlab_counts_as_abandoned_and_the_last_one_is_spar
         assert set(kernels(binder)) == {first, second.kernel_id}
     with NotebookTab(binder, "third.ipynb") as third:
         assert set(kernels(binder)) == {second.kernel_id, third.kernel_id}
+
+
+SHOW_CULLING = """
+from jupyter_server.serverapp import ServerApp
+server = ServerApp()
+server.initialize([], find_extensions=False, new_httpserver=False)
+kernels = server.kernel_manager
+print(type(kernels).__name__, kernels.cull_connected, kernels.cull_idle_timeout)
+"""
+
+
+def test_the_hosts_own_idle_shutdown_for_open_tabs_stays_in_force(tmp_path):
+    host = {"MappingKernelManager": {"cull_connected": True, "cull_idle_timeout": 123}}
+    (tmp_path / "jupyter_server_config.json").write_text(json.dumps(host))
+    start = [ROOT / "binder" / "start", "env", f"JUPYTER_CONFIG_DIR={tmp_path}"]
+    shown = subprocess.check_output([*start, "python", "-c", SHOW_CULLING], text=True)
+    assert shown == "FrugalKernelManager True 123\n"
