@@ -26,26 +26,34 @@ packages_in() {
   sed -n '/^dependencies:/,$ s/^ *- *\([^ #]*\).*/\1/p' "$1" | tr -d '\r'
 }
 
+cannot_write() {
+  fail "cannot write $1. The folder may be read-only, or the disk may be full."
+}
+
 # Holds the lock $1 until this shell exits. A link is made atomically, and macOS has no flock.
 lock() {
   local owner told=''
   until ln -s "$$" "$1" 2>/dev/null; do
-    owner=$(readlink "$1") || [ -w "$(dirname "$1")" ] || fail "cannot write $1"
+    if ! owner=$(readlink "$1"); then
+      # Either the lock has just been released, or no link can be made in this folder.
+      ln -s "$$" "$1" 2>/dev/null && break
+      owner=$(readlink "$1") || cannot_write "$1"
+    fi
     if [ "$owner" != "$$" ] && kill -0 "$owner" 2>/dev/null; then
       [ -n "$told" ] || say "Waiting for another ./lab (process $owner). If there is none, delete $1"
       told=yes
       sleep 1
     else
-      rm -f "$1"
+      rm -f "$1" || cannot_write "$1"
     fi
   done
   held_lock=$1
   trap 'rm -f "$held_lock"' EXIT
 }
 
-# micromamba lists every environment in ~/.conda and cannot be told not to. The stand-in still
-# has the user's settings, which may name a proxy or a mirror.
-use_stand_in_home() {
+# micromamba lists every environment in ~/.conda and cannot be told not to. So it gets a home
+# folder of its own, with links to the user's settings, which may name a proxy or a mirror.
+use_separate_home() {
   local home=$LAB_ENVIRONMENTS/home file
   mkdir -p "$home/.conda"
   for file in .condarc .conda/.condarc .conda/condarc .mambarc .netrc .config; do
@@ -64,23 +72,23 @@ ensure_environment() (
 
   is_current && exit
   conda=$(find_conda) || exit
-  mkdir -p "$LAB_ENVIRONMENTS"
+  mkdir -p "$LAB_ENVIRONMENTS" || cannot_write "$LAB_ENVIRONMENTS"
   lock "$prefix.lock"
   is_current && exit
 
   # LAB_ENVIRONMENTS may name any folder, so remove only what an earlier start has claimed.
   [ ! -e "$prefix" ] || [ -e "$prefix.ours" ] ||
     fail "$prefix exists, and ./lab did not make it. Move it, or set LAB_ENVIRONMENTS elsewhere."
-  touch "$prefix.ours"
+  touch "$prefix.ours" || cannot_write "$prefix.ours"
   rm -f "$stamp"
   rm -rf "$prefix"
 
   say "Installing $3 from conda-forge. This happens once and may take a few minutes."
-  use_stand_in_home
+  use_separate_home
   export CONDA_PKGS_DIRS=${CONDA_PKGS_DIRS:-$LAB_ENVIRONMENTS/packages}
   # shellcheck disable=SC2086 # One argument for each package.
   "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge $packages ||
     fail "could not install $3. Check the network and the free disk space, then try again."
   # Written last, so that an interrupted installation is never taken for a whole one.
-  printf '%s\n' "$wanted" >"$stamp"
+  printf '%s\n' "$wanted" >"$stamp" || cannot_write "$stamp"
 )

@@ -1,33 +1,18 @@
-"""A teacher's commands. The library's ExerciseTool does the part that needs Flink.
+"""Tests exercise files. The library's ExerciseTool does the part that needs Flink.
 
 exercises.py exercises NAME...    tests exercise files, and prints the feedback on each answer
 exercises.py test [NAME...]       tests them, and that the lessons agree with them
-exercises.py handout FOLDER       copies the course without its solutions
 """
 
-import json
 import os
-import re
-import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from checkout import CURRENT_BUILD, NOTEBOOKS, ROOT
+from checkout import CURRENT_BUILD, EXERCISES, NOTEBOOKS, ROOT, plain_errors
+from course import NOT_ATTEMPTED, answers_shown, exercises_in, read_original, stored_headlines
 from kernel import JAVA_OPTIONS, hold
-
-EXERCISES = NOTEBOOKS / "exercises"
-NAMED = re.compile(r'Exercise\s*\.named\(\s*"([^"]*)"')
-HEADLINE = re.compile(r"^(Not attempted|Wrong|Right|Hints|Solution): (.+)$", re.MULTILINE)
-
-# Named one by one, since git's history, the tests and a teacher's own files may hold solutions.
-HANDED_OUT = [
-    *("binder", "data", "docs", "src/main", "src/tools", ".mvn"),
-    *(".gitignore", "lab", "LICENSE", "pom.xml", "README.md"),
-    *("notebooks/*.ipynb", "notebooks/exercises/*.md"),
-]
 
 
 def chosen(names: list[str]) -> list[Path]:
@@ -52,7 +37,11 @@ def passes_on_flink(command: str, files: list[Path]) -> bool:
         "-cp",
         class_path,
     ]
-    tool = ["org.watermarklab.internal.exercise.ExerciseTool", command, *(str(file.resolve()) for file in files)]
+    tool = [
+        "org.watermarklab.internal.exercise.ExerciseTool",
+        command,
+        *(str(file.resolve()) for file in files),
+    ]
     return subprocess.run([*java, *tool], cwd=ROOT, check=False).returncode == 0
 
 
@@ -63,21 +52,13 @@ def disagreements(notebooks: Path, starts: tuple[str, ...] = ("",)) -> Iterator[
     """
     files = {file.stem for file in notebooks.glob("exercises/*.md")}
     untouched = set()
-    for notebook in sorted(notebooks.glob("*.ipynb")):
-        for cell in json.loads(notebook.read_text(encoding="utf-8"))["cells"]:
-            for name in NAMED.findall("".join(cell["source"])):
-                if name not in files and name.startswith(starts):
-                    yield f"{notebook.name} names {name}, but there is no exercises/{name}.md"
-            for output in cell.get("outputs", []):
-                text = output.get("text") or output.get("data", {}).get("text/plain", "")
-                for verdict, name in HEADLINE.findall("".join(text)):
-                    if verdict == "Not attempted":
-                        untouched.add(name)
-                    elif name in files and name.startswith(starts):
-                        yield (
-                            f"{notebook.name} stores '{verdict}: {name}'. A lesson must hold the "
-                            "file's Starter, and show no hint or solution."
-                        )
+    for path in sorted(notebooks.glob("*.ipynb")):
+        notebook = read_original(path)
+        for name in exercises_in(notebook):
+            if name not in files and name.startswith(starts):
+                yield f"{path.name} names {name}, but there is no exercises/{name}.md"
+        untouched |= {name for kind, name in stored_headlines(notebook) if kind == NOT_ATTEMPTED}
+        yield from answers_shown(path.name, notebook, starts)
     for name in sorted(files - untouched):
         if name.startswith(starts):
             yield f"No lesson stores 'Not attempted: {name}'. Check it in a cell and refresh."
@@ -92,36 +73,12 @@ def test(names: list[str]) -> bool:
     return passed and not problems
 
 
-def hand_out(folder: Path) -> None:
-    if folder.exists():
-        sys.exit(f"lab: {folder} exists already. Name a new folder.")
-    if folder.resolve().is_relative_to(ROOT):
-        sys.exit("lab: name a folder outside the course, such as ../class-copy")
-    if shown := [problem for problem in disagreements(NOTEBOOKS) if ".ipynb stores" in problem]:
-        sys.exit("\n".join(["lab: nothing was handed out.", *shown]))
-    # Made elsewhere, so that the folder never holds a solution, even after an interruption.
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(scratch, "course")
-        for source in (path for pattern in HANDED_OUT for path in ROOT.glob(pattern)):
-            target = copy / source.relative_to(ROOT)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if source.is_dir():
-                shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__"))
-            else:
-                shutil.copy(source, target)
-        if not passes_on_flink("strip", sorted(copy.glob("notebooks/exercises/*.md"))):
-            sys.exit("lab: nothing was handed out. Mend the exercises that failed.")
-        shutil.copytree(copy, folder)
-    print(f"{folder} holds the course without its solutions.")
-
-
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["exercises", *names] if names:
-            sys.exit(not passes_on_flink("show", chosen(names)))
-        case ["test", *names]:
-            sys.exit(not test(names))
-        case ["handout", folder]:
-            hand_out(Path(folder))
-        case _:
-            sys.exit("lab: say which, as in: ./lab exercises 03, or ./lab handout ../class-copy")
+    with plain_errors():
+        match sys.argv[1:]:
+            case ["exercises", *names] if names:
+                sys.exit(not passes_on_flink("show", chosen(names)))
+            case ["test", *names]:
+                sys.exit(not test(names))
+            case _:
+                sys.exit("lab: say which exercises, as in: ./lab exercises 03")

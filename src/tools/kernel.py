@@ -1,4 +1,4 @@
-"""The kernel "java": IJava with the library on its class path.
+"""The kernel "java": IJava, as src/kernel extends it, with the library on its class path.
 
 kernel.py register               writes the kernel's specification for Jupyter
 kernel.py run CONNECTION_FILE    is what that specification starts
@@ -12,7 +12,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from checkout import CURRENT_BUILD, write_whole
+import journal
+from checkout import CURRENT_BUILD, plain_errors, write_whole
 
 QUIET_LOGGING = f"-Djava.util.logging.config.file={Path(__file__).with_name('logging.properties')}"
 # Java's optimising compiler makes a long replay four times as fast, but competes with the first
@@ -39,6 +40,11 @@ JAVA_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     QUIET_LOGGING,
 ]
+
+
+def ijava_jar() -> Path:
+    [jar] = Path(sys.prefix, "share/jupyter/kernels/java").glob("ijava-*.jar")
+    return jar
 
 
 def register() -> None:
@@ -68,16 +74,21 @@ def run(connection_file: str) -> None:
     os.environ["IJAVA_STARTUP_SCRIPT"] = "org.watermarklab.Lab.start();"
 
     java = Path(sys.prefix, "lib/jvm/bin/java")
-    [ijava] = Path(sys.prefix, "share/jupyter/kernels/java").glob("ijava-*.jar")
     heap = f"-Xmx{os.environ.get('LAB_HEAP') or '1g'}"
-    further = shlex.split(os.environ.get("LAB_JAVA_OPTIONS", ""))
-    os.execv(java, [str(java), heap, *JAVA_OPTIONS, *further, "-jar", str(ijava), connection_file])
+    options = [heap, *JAVA_OPTIONS, *shlex.split(os.environ.get("LAB_JAVA_OPTIONS", ""))]
+    # The Jupyter server sets this variable to the path of the kernel's notebook.
+    if file := journal.prepare(Path(os.environ.get("JPY_SESSION_NAME", ""))):
+        options.append(f"-Dwatermarklab.journal={file}")
+    class_path = os.pathsep.join([str(build / "kernel"), str(ijava_jar())])
+    main = ["-cp", class_path, "org.watermarklab.kernel.KernelMain", connection_file]
+    os.execv(java, [str(java), *options, *main])
 
 
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["register"]:
-            register()
+            with plain_errors():
+                register()
         case ["run", connection_file, *_]:
             run(connection_file)
         case _:

@@ -31,7 +31,7 @@ git -c safe.directory='*' clone --quiet --no-hardlinks "$LAB_ROOT" "$home"
 say "Building the environment from binder/environment.yml alone"
 (
   LAB_ENVIRONMENTS=$image
-  use_stand_in_home
+  use_separate_home
   CONDA_PKGS_DIRS=$image/packages "$conda" env create --quiet --yes --prefix "$prefix" \
     --file "$home/binder/environment.yml"
 )

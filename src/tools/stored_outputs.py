@@ -15,7 +15,7 @@ from pathlib import Path
 
 import nbformat
 
-from checkout import NOTEBOOKS, lesson, write_whole
+from checkout import NOTEBOOKS, lesson, plain_errors, write_whole
 from notebook_runner import start_kernel
 from output_rules import differences, errors, unfit_to_store
 
@@ -34,7 +34,7 @@ METADATA = {
 
 def refresh(path: Path) -> list[str]:
     before = path.read_text(encoding="utf-8")
-    with start_kernel(path.parent) as kernel:
+    with start_kernel(path.parent, LAB_PROGRESS="off") as kernel:
         fresh = kernel.execute(nbformat.reads(before, as_version=4))
     fresh.metadata.update(METADATA)
     text = nbformat.writes(fresh) + "\n"
@@ -50,7 +50,7 @@ def refresh(path: Path) -> list[str]:
 def check(path: Path) -> list[str]:
     stored = nbformat.read(path, as_version=4)
     problems = [f"as stored, {problem}" for problem in unfit_to_store(stored, path.stat().st_size)]
-    with start_kernel(path.parent) as kernel:
+    with start_kernel(path.parent, LAB_PROGRESS="off") as kernel:
         first = kernel.execute(stored)
         if failures := list(errors(first)):
             return problems + failures
@@ -82,4 +82,5 @@ def main(command: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with plain_errors():
+        main(*sys.argv[1:])

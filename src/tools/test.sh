@@ -81,6 +81,19 @@ run_all() {
   ! grep -q FAILED "$logs/verdicts"
 }
 
+# A copy that ./lab handout has made has neither the tests nor the solutions.
+if [ ! -d src/test ]; then
+  case "${1:-}" in
+    '')
+      say "This copy of the course comes without the project's tests. Checking its lessons only."
+      set -- notebooks
+      ;;
+    format | lint | java | python | exercises)
+      fail "this copy of the course comes without the project's tests. Try: ./lab test notebooks"
+      ;;
+  esac
+fi
+
 case "${1:-}" in
   '')
     run_all

@@ -18,6 +18,7 @@ from jupyter_process import JupyterProcess
 from notebook_tab import NotebookTab
 
 MEMORY_LIMIT_MB = 1600
+NO_PROGRESS = ["env", "LAB_PROGRESS=off"]
 
 
 class MemoryWatch(threading.Thread):
@@ -43,7 +44,7 @@ def main(names: list[str]) -> None:
         sys.exit("lab: there are no lessons to visit.")
     with (
         tempfile.TemporaryDirectory() as state,
-        JupyterProcess(Path(state), "--log-level=WARN") as server,
+        JupyterProcess(Path(state), "--log-level=WARN", launcher=NO_PROGRESS) as server,
     ):
         memory = MemoryWatch(server.process.pid)
         memory.start()

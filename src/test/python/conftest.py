@@ -11,10 +11,16 @@ from selenium import webdriver
 from checkout import NOTEBOOKS, ROOT
 from drivers import Cells, JupyterLab
 from notebook_runner import start_kernel
+from small_checkout import SmallCheckout
 
 # A run started in the background inherits Ctrl+C as ignored, and would pass that on to the
 # programs that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def lab(tmp_path):
+    return SmallCheckout(tmp_path)
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,9 @@ import nbformat
 import pytest
 from nbformat import v4
 
+import checkout
 import exercises
+import handout
 from checkout import ROOT
 from drivers import Cells, notebook_of
 from notebook_runner import start_kernel
@@ -92,14 +94,15 @@ def course(tmp_path, monkeypatch):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, encoding="utf-8")
     write_lesson(root, "wait", "Not attempted: wait")
-    monkeypatch.setattr(exercises, "ROOT", root)
-    monkeypatch.setattr(exercises, "NOTEBOOKS", root / "notebooks")
+    for module in (checkout, exercises, handout):
+        for name in vars(module).keys() & {"ROOT", "NOTEBOOKS", "EXERCISES", "WORKING_COPIES"}:
+            monkeypatch.setattr(module, name, root / getattr(module, name).relative_to(ROOT))
     return root
 
 
-def write_lesson(root, name, stored):
+def write_lesson(root, name, stored, code=""):
     output = v4.new_output("execute_result", data={"text/plain": stored})
-    cell = v4.new_code_cell(f'Exercise.named("{name}").check(answer)', outputs=[output])
+    cell = v4.new_code_cell(f'{code}Exercise.named("{name}").check(answer)', outputs=[output])
     nbformat.write(notebook_of(cell), root / "notebooks/01-a.ipynb")
 
 
@@ -118,25 +121,56 @@ def test_a_lesson_must_agree_with_the_files(course, name, stored, words):
     assert words in next(exercises.disagreements(course / "notebooks"))
 
 
-def test_a_handout_has_no_solution(course, tmp_path):
+def test_a_handout_has_no_solution(course, tmp_path, capsys):
     """Handing out also gives each of the example's answers to the stripped file."""
     copy = tmp_path / "class"
-    exercises.hand_out(copy)
+    for answers in ("notebooks/answers.ipynb", "docs/answers.ipynb"):
+        (course / answers).parent.mkdir(exist_ok=True)
+        nbformat.write(notebook_of('Exercise.named("wait").check(right)'), course / answers)
+    write_lesson(course, "wait", "", code=IMPORTS + "Object answer = null;")
+    handout.hand_out(copy)
     files = sorted(str(path.relative_to(copy)) for path in copy.rglob("*") if path.is_file())
-    assert files == ["README.md", "notebooks/01-a.ipynb", "notebooks/exercises/wait.md"]
-    stripped = (copy / files[2]).read_text()
+    assert files == [
+        "README.md",
+        "notebooks/.handed-out/01-a.ipynb",
+        "notebooks/01-a.ipynb",
+        "notebooks/exercises/wait.md",
+    ]
+    assert "answers.ipynb was left out" in capsys.readouterr().out
+    stripped = (copy / files[-1]).read_text()
     assert "1 | watermarks or 1 ms less | 2999 | the watermark after record 1" in stripped
     assert not re.search("forBounded|ofSeconds.5|stays behind the highest", stripped)
-    assert (course / files[2]).read_text(encoding="utf-8") == EXAMPLE
+    assert (course / files[-1]).read_text(encoding="utf-8") == EXAMPLE
     with pytest.raises(SystemExit, match="exists already"):
-        exercises.hand_out(copy)
+        handout.hand_out(copy)
 
 
-def test_nothing_is_handed_out_if_a_lesson_shows_a_solution(course, tmp_path):
+def assert_nothing_is_handed_out(course, words):
+    with pytest.raises(SystemExit, match=f"(?s)nothing was handed out.*{words}"):
+        handout.hand_out(course.with_name("class"))
+    assert not course.with_name("class").exists()
+
+
+def test_nothing_is_handed_out_if_a_lesson_shows_a_solution(course):
     write_lesson(course, "wait", "Solution: wait")
-    with pytest.raises(SystemExit, match="nothing was handed out"):
-        exercises.hand_out(tmp_path / "class")
-    assert not (tmp_path / "class").exists()
+    assert_nothing_is_handed_out(course, "stores 'Solution: wait'")
+
+
+def test_nothing_is_handed_out_if_a_lesson_holds_an_answer_under_an_old_output(course):
+    write_lesson(course, "wait", "Not attempted: wait", code=IMPORTS + "var answer = 5;")
+    assert_nothing_is_handed_out(course, "wait does not give 'Not attempted'")
+
+
+def test_nothing_is_handed_out_if_a_second_lesson_may_hold_the_answers(course):
+    shutil.copy(course / "notebooks/01-a.ipynb", course / "notebooks/01-answers.ipynb")
+    assert_nothing_is_handed_out(course, "01-a.ipynb and 01-answers.ipynb each check wait")
+
+
+def test_nothing_is_handed_out_if_the_class_would_not_get_an_exercise(course):
+    (course / "notebooks/exercises/new.md").write_text(EXAMPLE, encoding="utf-8")
+    assert_nothing_is_handed_out(course, "No lesson in notebooks/ checks new")
+    nbformat.write(notebook_of('Exercise.named("new")'), course / "notebooks/my-work/01-a.ipynb")
+    assert_nothing_is_handed_out(course, "new is only in your working copy")
 
 
 def test_the_command_fails_on_a_broken_file(tmp_path):

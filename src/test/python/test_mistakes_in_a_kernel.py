@@ -50,7 +50,8 @@ def test_an_endless_loop_is_stopped(kernel):
     assert "stuck in your lambda for 7 s" in error_of(kernel, endless)[1]
 
 
-def test_an_interrupt_ends_the_job(kernel, tmp_path):
+def interrupt(kernel, tmp_path, code):
+    """Runs a cell, and presses the stop button once it has reached BEGUN. Returns its outputs."""
     began = tmp_path / "began"
     stop_button = BlockingKernelClient()
     stop_button.load_connection_info(kernel.kernel.client.km.get_connection_info())
@@ -60,14 +61,80 @@ def test_an_interrupt_ends_the_job(kernel, tmp_path):
         stop_button.control_channel.send(stop_button.session.msg("interrupt_request", {}))
 
     threading.Thread(target=interrupt_once_begun).start()
-    error = error_of(
-        kernel,
-        "replay.withStepTimeout(java.time.Duration.ofMinutes(1)).run(stream -> stream.map(n -> {"
-        f'  new File("{began}").createNewFile(); while (n == 1) {{}} return n; }}))',
-    )
-
+    begin = f'new File("{began}").mkdir();'
+    outputs = kernel.outputs(code.replace("BEGUN", begin), may_fail=True)
     stop_button.control_channel.stop()
-    assert "interrupted" in " ".join(error).lower()
+    assert "interrupted" in " ".join(outputs[-1].traceback).lower()
+    return outputs
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "BEGUN while (true) { count++; }",
+        "BEGUN while (true) { count++; try { Thread.sleep(1); } catch (Exception e) {} }",
+        'while (true) { System.out.print("x"); if (++count == 2_000_000) { BEGUN } }',
+        "new Object() { public String toString() { BEGUN while (true) { count++; } } }",
+    ],
+)
+def test_an_interrupt_ends_a_loop_in_an_ordinary_cell(kernel, tmp_path, loop):
+    kernel.outputs("long count = 0;")
+    interrupt(kernel, tmp_path, loop)
+    still_running = (
+        "Thread.getAllStackTraces().values().stream()"
+        '.filter(stack -> Arrays.toString(stack).contains("REPL.")).count() - 1'
+    )
+    assert kernel.text(f'System.out.print("others: "); {still_running}') == "others: 0"
+
+
+@pytest.mark.parametrize(
+    ("flood", "size"),
+    [
+        ("for (int i = 0; i < 100_000; i++) System.out.println(7);", 10_000),
+        ('System.out.print("x".repeat(9_000_000));', 500_000),
+        ('for (int i = 0; i < 10_000; i++) display("x");', 100),
+        ("for (int i = 0; i < 10_000; i++) { System.out.print(1); System.err.print(2); }", 501),
+        ('"x".repeat(9_000_000)', 500_000),
+    ],
+)
+def test_a_flood_of_output_is_cut_short(kernel, flood, size):
+    shown, _, notice = kernel.text(flood).rpartition("\nThis ")
+    assert len(shown) == size
+    assert "the rest is not shown" in notice
+
+
+def test_printed_and_displayed_output_keep_their_order(kernel):
+    cell = 'System.out.print(1); display("2"); System.err.print(3); System.out.print(4); 5'
+    assert kernel.text(cell) == "12345"
+
+
+def test_a_view_that_cannot_be_drawn_is_shown_as_text(kernel):
+    html = kernel.html(
+        "new org.watermarklab.internal.notebook.View() {"
+        '  public String toHtml() { throw new InternalError("no font"); }'
+        '  public String toString() { return "1 < 2"; } }'
+    )
+    assert "InternalError: no font" in html
+    assert "<pre>1 &lt; 2</pre>" in html
+
+
+def test_an_error_while_showing_any_value_ends_the_cell(kernel):
+    [line] = error_of(kernel, 'new Object() { public String toString() { return "" + this; } }')
+    assert line == "The cell ran, but its value could not be shown: java.lang.StackOverflowError"
+
+
+def test_a_missing_variable_points_to_the_cells_above_and_a_missing_method_does_not(kernel):
+    assert "If a cell above defines the name" in error_of(kernel, "notDefined.size()")[-1]
+    assert "Run All Above" not in " ".join(error_of(kernel, "replay.nothing()"))
+
+
+def test_an_interrupt_ends_the_job(kernel, tmp_path):
+    interrupt(
+        kernel,
+        tmp_path,
+        "replay.withStepTimeout(java.time.Duration.ofMinutes(1))"
+        ".run(stream -> stream.map(n -> { BEGUN while (n == 1) {} return n; }))",
+    )
     spinning = (
         "Thread.getAllStackTraces().keySet().stream()"
         '.anyMatch(thread -> thread.getName().startsWith("Source: replay"))'

@@ -4,7 +4,8 @@ import os
 import sys
 
 sys.path.append(os.path.join(os.environ["LAB_ROOT"], "src", "tools"))
-from checkout import ROOT, WORKING_COPIES, lessons
+from checkout import ROOT
+from last_cell import default_url
 
 c = get_config()
 c.ServerApp.ip = "127.0.0.1"
@@ -17,7 +18,9 @@ c.ServerApp.use_redirect_file = "WSL_DISTRO_NAME" not in os.environ
 c.KernelSpecManager.allowed_kernelspecs = {"java"}
 c.MappingKernelManager.default_kernel_name = "java"
 c.LabApp.extension_manager = "readonly"
+c.LabApp.default_url = default_url()
+c.ServerApp.jpserver_extensions.update({"last_cell": True})
 
-if lessons():
-    first = (WORKING_COPIES / lessons()[0].name).relative_to(ROOT)
-    c.LabApp.default_url = f"/lab/tree/{first}"
+# ./lab sets this variable when it is asked to open a file of the course itself.
+if not os.environ.get("LAB_EDIT_COURSE"):
+    c.ServerApp.contents_manager_class = "learner_contents.LearnerContentsManager"

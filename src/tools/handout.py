@@ -1,0 +1,118 @@
+"""./lab handout FOLDER: copies the course for a class, without its solutions."""
+
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+
+import course
+from checkout import EXERCISES, NOTEBOOKS, ROOT, WORKING_COPIES, lessons, plain_errors, write_whole
+from exercises import passes_on_flink
+from notebook_runner import start_kernel
+from working_copies import committed_text, is_edited, without_outputs
+
+# Named one by one, since git's history, the tests and a teacher's own files may hold solutions.
+HANDED_OUT = [
+    *("binder/**/*", "data/**/*", "docs/**/*", ".mvn/**/*"),
+    *("src/main/**/*", "src/kernel/**/*", "src/tools/**/*"),
+    *(".gitignore", "lab", "LICENSE", "pom.xml", "README.md", "notebooks/exercises/*.md"),
+]
+
+
+def files_to_copy() -> list[Path]:
+    """No notebook but the lessons is among them, wherever it is."""
+    found = (path for pattern in HANDED_OUT for path in ROOT.glob(pattern))
+    return lessons() + [
+        path
+        for path in found
+        if path.is_file()
+        and path.suffix != ".ipynb"
+        and path.parent.name not in ("__pycache__", ".ipynb_checkpoints")
+    ]
+
+
+def misplaced_exercises() -> Iterator[str]:
+    """Finds exercises that a class would not get, and lessons that look like copies."""
+    checked = {path: course.exercises_in(course.read_original(path)) for path in lessons()}
+    times_checked = Counter(name for names in checked.values() for name in names)
+    files = {file.stem for file in EXERCISES.glob("*.md")}
+    for name, times in times_checked.items():
+        where = " and ".join(path.name for path, names in checked.items() if name in names)
+        if times > 1:
+            yield f"{where} each check {name}. If one has your answers, move it to my-work."
+        if name not in files:
+            yield f"{where} names {name}, but there is no notebooks/exercises/{name}.md"
+    only_in_copies = set()
+    for path in lessons():
+        copy = course.read_if_notebook(WORKING_COPIES / path.name)
+        for name in course.exercises_in(copy) if copy else []:
+            if name not in times_checked:
+                only_in_copies.add(name)
+                yield (
+                    f"{name} is only in your working copy, my-work/{path.name}, which is not "
+                    f"handed out. Add it to the lesson itself: ./lab notebooks/{path.name}"
+                )
+    for name in sorted(files - times_checked.keys() - only_in_copies):
+        yield f"No lesson in notebooks/ checks {name}. Add it to one, or move its file away."
+
+
+def answers_in(path: Path) -> list[str]:
+    """Runs a lesson unless it is committed with its outputs, since old outputs prove nothing."""
+    stored = course.read_original(path)
+    if shown := list(course.answers_shown(path.name, stored)):
+        return shown
+    exercises = course.exercises_in(stored)
+    with_output = {name for _, name in course.stored_headlines(stored)}
+    is_committed = committed_text(path) is not None and not is_edited(path)
+    if not exercises or (is_committed and with_output.issuperset(exercises)):
+        return []
+    print(f"==> Running {path.name}, to see that it holds no answer.", flush=True)
+    with start_kernel(NOTEBOOKS) as kernel:
+        headlines = list(course.stored_headlines(kernel.execute(nbformat.read(path, as_version=4))))
+    return [
+        f"In {path.name}, {name} does not give 'Not attempted'. A lesson must hold the Starter."
+        for name in exercises
+        if {kind for kind, about in headlines if about == name} != {course.NOT_ATTEMPTED}
+    ]
+
+
+def hand_out(folder: Path) -> None:
+    if folder.exists():
+        sys.exit(f"lab: {folder} exists already. Name a new folder.")
+    if folder.resolve().is_relative_to(ROOT):
+        sys.exit("lab: name a folder outside the course, such as ../class-copy")
+    problems = list(misplaced_exercises())
+    if problems := problems or [problem for path in lessons() for problem in answers_in(path)]:
+        sys.exit("\n".join(["lab: nothing was handed out.", *problems]))
+    # Made elsewhere, so that the folder never holds a solution, even after an interruption.
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "course")
+        for source in files_to_copy():
+            target = copy / source.relative_to(ROOT)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(source, target)
+        for path in lessons():
+            text = course.as_text(without_outputs(course.read_original(path)))
+            write_whole(copy / "notebooks" / course.HANDED_OUT_LESSONS / path.name, text)
+        if not passes_on_flink("strip", sorted(copy.glob("notebooks/exercises/*.md"))):
+            sys.exit("lab: nothing was handed out. Fix the exercises that failed.")
+        folder.mkdir(parents=True)
+        try:
+            shutil.copytree(copy, folder, dirs_exist_ok=True)
+        except shutil.Error as error:
+            shutil.rmtree(folder)
+            sys.exit(f"lab: nothing was handed out. Cannot write {folder}: {error.args[0][0][2]}")
+    for path in sorted(set(NOTEBOOKS.glob("*.ipynb")) - set(lessons())):
+        print(f"{path.name} was left out, since a lesson's name starts like 03-.")
+    print(f"{folder} holds the course without its solutions, and nothing from notebooks/my-work.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit("lab: name one new folder, as in: ./lab handout ../class-copy")
+    with plain_errors():
+        hand_out(Path(sys.argv[1]))
