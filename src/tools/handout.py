@@ -13,7 +13,7 @@ import course
 from checkout import EXERCISES, NOTEBOOKS, ROOT, WORKING_COPIES, lessons, plain_errors, write_whole
 from exercises import passes_on_flink
 from notebook_runner import start_kernel
-from working_copies import committed_text, is_edited, without_outputs
+from working_copies import COPIED_FROM, committed_text, is_edited, without_outputs
 
 # Named one by one, since git's history, the tests and a teacher's own files may hold solutions.
 HANDED_OUT = [
@@ -46,18 +46,28 @@ def misplaced_exercises() -> Iterator[str]:
             yield f"{where} each check {name}. If one has your answers, move it to my-work."
         if name not in files:
             yield f"{where} names {name}, but there is no notebooks/exercises/{name}.md"
-    only_in_copies = set()
-    for path in lessons():
-        copy = course.read_if_notebook(WORKING_COPIES / path.name)
-        for name in course.exercises_in(copy) if copy else []:
+    for path in sorted(WORKING_COPIES.glob("*.ipynb")):
+        copy = course.read_if_notebook(path)
+        # An old copy, or the copy of a lesson that the teacher has removed, adds nothing.
+        if not copy or (COPIED_FROM in copy["metadata"] and NOTEBOOKS / path.name not in checked):
+            continue
+        for name in course.exercises_in(copy):
             if name not in times_checked:
-                only_in_copies.add(name)
                 yield (
                     f"{name} is only in your working copy, my-work/{path.name}, which is not "
-                    f"handed out. Add it to the lesson itself: ./lab notebooks/{path.name}"
+                    "handed out. Add it to a lesson itself. To open one: ./lab notebooks/NAME.ipynb"
                 )
-    for name in sorted(files - times_checked.keys() - only_in_copies):
-        yield f"No lesson in notebooks/ checks {name}. Add it to one, or move its file away."
+
+
+def notes_on_what_is_left_out() -> Iterator[str]:
+    for path in sorted(set(NOTEBOOKS.glob("*.ipynb")) - set(lessons())):
+        yield f"{path.name} was left out, since it is not named like a lesson: NN-name.ipynb."
+    checked = {
+        name for path in lessons() for name in course.exercises_in(course.read_original(path))
+    }
+    for file in sorted(EXERCISES.glob("*.md")):
+        if file.stem not in checked:
+            yield f"No lesson checks {file.stem}, so your class will not see it."
 
 
 def answers_in(path: Path) -> list[str]:
@@ -106,8 +116,8 @@ def hand_out(folder: Path) -> None:
         except shutil.Error as error:
             shutil.rmtree(folder)
             sys.exit(f"lab: nothing was handed out. Cannot write {folder}: {error.args[0][0][2]}")
-    for path in sorted(set(NOTEBOOKS.glob("*.ipynb")) - set(lessons())):
-        print(f"{path.name} was left out, since a lesson's name starts like 03-.")
+    for note in notes_on_what_is_left_out():
+        print(note)
     print(f"{folder} holds the course without its solutions, and nothing from notebooks/my-work.")
 
 

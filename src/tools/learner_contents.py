@@ -4,6 +4,7 @@ The start page is current whenever it is opened, links in the manual lead to the
 copies, and the original lessons cannot be changed.
 """
 
+import logging
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -51,6 +52,12 @@ def unlock_cells(notebook: Any) -> None:
 
 
 class LearnerContentsManager(AsyncLargeFileManager):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        # Otherwise each save, every two seconds, adds a line or two to the terminal.
+        self.log = self.log.getChild("contents")
+        self.log.setLevel(logging.ERROR)
+
     def _file(self, path: str) -> Path:
         return Path(self._get_os_path(path.strip("/"))).resolve()
 

@@ -168,7 +168,7 @@ def test_nothing_is_handed_out_if_a_second_lesson_may_hold_the_answers(course):
 
 def test_nothing_is_handed_out_if_the_class_would_not_get_an_exercise(course):
     (course / "notebooks/exercises/new.md").write_text(EXAMPLE, encoding="utf-8")
-    assert_nothing_is_handed_out(course, "No lesson in notebooks/ checks new")
+    assert "No lesson checks new" in next(handout.notes_on_what_is_left_out())
     nbformat.write(notebook_of('Exercise.named("new")'), course / "notebooks/my-work/01-a.ipynb")
     assert_nothing_is_handed_out(course, "new is only in your working copy")
 

@@ -30,6 +30,8 @@ public final class Lab {
     if (WARM_UP_STARTED.compareAndSet(false, true)) {
       Thread thread = new Thread(Lab::warmUp, "watermark-lab-warm-up");
       thread.setDaemon(true);
+      // If it fails, so will the learner's first job, which reports the cause in its own cell.
+      thread.setUncaughtExceptionHandler((failed, cause) -> {});
       thread.start();
     }
   }
