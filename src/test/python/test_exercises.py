@@ -55,7 +55,9 @@ def test_the_manuals_cell_from_untouched_to_right(learner):
     assert "<img" in wrong
     assert learner.text(bounded % "ofSeconds(5)").startswith("Right")
     assert "Which of" in learner.html('Exercise.named("wait-five-seconds").hint()')
-    assert "stays behind the highest" in learner.html('Exercise.named("wait-five-seconds").solution()')
+    assert "stays behind the highest" in learner.html(
+        'Exercise.named("wait-five-seconds").solution()'
+    )
 
 
 def test_a_class_from_a_cell(learner):
