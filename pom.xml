@@ -23,6 +23,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The last line of Flink with every class that the lessons teach. -->
     <flink.version>1.20.5</flink.version>
+    <flink.table.version>1.20.3</flink.table.version>
   </properties>
 
   <dependencies>
@@ -81,6 +82,25 @@
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-cep</artifactId>
       <version>${flink.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink.table.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink.table.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner-loader</artifactId>
+      <version>${flink.table.version}</version>
+      <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
     <dependency>
