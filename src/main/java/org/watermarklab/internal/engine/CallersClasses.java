@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A job's class loader. It finds the library's, the job's and the records' classes where they are.
  */
 final class CallersClasses extends URLClassLoader {
-  /** Used again if it will do, since a new loader has to look up every class anew. */
+  /** Reused where possible, because a new loader has to look up every class again. */
   private static volatile @Nullable CallersClasses latest;
 
   private final List<ClassLoader> loaders;

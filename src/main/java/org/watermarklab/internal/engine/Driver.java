@@ -45,7 +45,7 @@ final class Driver {
     recorder.endStep();
   }
 
-  /** What some sources do as soon as they are open. The step is not kept if nothing happens. */
+  /** Ends empty collections and marks spare subtasks idle. An empty step is not recorded. */
   private void startSources() throws Exception {
     recorder.beginStep(Step.Kind.TIMER, schedule.start());
     for (ReplayedSource source : schedule.sources()) {
@@ -75,7 +75,7 @@ final class Driver {
 
   private void beginAt(long time, Step.Kind kind) throws Exception {
     for (var timer = clock.peek(time); timer != null; timer = clock.peek(time)) {
-      fireAllLike(timer);
+      fireAllDueWith(timer);
     }
     session.checkIn();
     clock.moveTo(time);
@@ -83,7 +83,7 @@ final class Driver {
   }
 
   /** The ticks of one millisecond make one step, and so do its other timers. */
-  private void fireAllLike(VirtualClock.Timer first) throws Exception {
+  private void fireAllDueWith(VirtualClock.Timer first) throws Exception {
     long due = first.due();
     boolean ticks = first.isTick();
     clock.moveTo(due);

@@ -67,12 +67,12 @@ public final class Engine {
     return withContextLoader(program.contextLoader(), () -> program.call(main));
   }
 
-  /** For a kernel, which has no console on which a logger of the learner's could be read. */
+  /** Sends the warnings of every logger to the trace, because a kernel has no console for them. */
   public static void showWarningsOfEveryLogger() {
     FlinkLogging.captureRoot();
   }
 
-  /** Lets a job on a plain local environment see the classes in cells, quietly, on loopback. */
+  /** Lets a plain local job load the classes of cells. It logs nothing and listens on loopback. */
   public static void preparePlainJob(StreamExecutionEnvironment env) {
     FlinkLogging.quieten();
     Thread.currentThread().setContextClassLoader(Engine.class.getClassLoader());

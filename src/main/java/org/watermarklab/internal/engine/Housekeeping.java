@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.util.FileUtils;
 
-/** Sees that a cluster leaves no files behind and keeps no program from exiting. */
+/** Makes sure that a cluster leaves no files behind and does not keep the JVM from exiting. */
 final class Housekeeping {
   private static final String PREFIX = "watermark-lab-flink-";
   private static final Pattern FOLDER_NAME = Pattern.compile(PREFIX + "(\\d{1,9})-\\d+");
@@ -20,7 +20,7 @@ final class Housekeeping {
 
   private Housekeeping() {}
 
-  /** Threads inherit their group, so all that {@code start} sets going can be told apart later. */
+  /** Threads inherit their group, so every thread that {@code start} creates can be found later. */
   static <T> T startApart(Callable<T> start) throws Exception {
     FutureTask<T> task = new FutureTask<>(start);
     daemon(task, "watermark-lab-start");

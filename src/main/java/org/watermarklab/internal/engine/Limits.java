@@ -3,7 +3,7 @@ package org.watermarklab.internal.engine;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Where a replay is refused rather than left to run for hours or to fill the heap. */
+/** The limits that keep a replay from running for hours or filling the heap. */
 final class Limits {
   /** The cluster's slots, and so the highest parallelism. */
   static final int SLOTS = 16;
@@ -62,11 +62,11 @@ final class Limits {
               + Failure.learnersMethod(new Throwable().getStackTrace())
                   .map(method -> ", in " + method)
                   .orElse("")
-              + ". Look for an endless loop round collect(...).");
+              + ". Look for an endless loop around collect(...).");
     }
   }
 
-  /** Stops in good time, because an OutOfMemoryError could strike any of Flink's threads. */
+  /** Stops early, because an OutOfMemoryError could strike any of Flink's threads. */
   static void checkHeap() {
     if (heapShare() > 0.9) {
       System.gc();

@@ -63,7 +63,7 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
     }
   }
 
-  /** Goes past the reader's own output, which ignores idleness in a source without watermarks. */
+  /** Uses the probed output, since the reader's own ignores idleness if there are no watermarks. */
   void markIdle() throws Exception {
     task.call(() -> probedOutput().emitWatermarkStatus(WatermarkStatus.IDLE));
   }

@@ -10,7 +10,7 @@ import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.function.RunnableWithException;
 
-/** One Flink task, held in a mail of its own mailbox so that it works only when told to. */
+/** One Flink task, which waits inside an action in its mailbox and works only when told to. */
 final class TaskThread {
   private final StreamTask<?, ?> task;
   private final IndexedInputGate[] gates;
@@ -161,7 +161,7 @@ final class TaskThread {
     return thread.getStackTrace();
   }
 
-  /** Ends a call that will not return. An endless loop heeds nothing gentler. */
+  /** Ends a call that will not return. An endless loop does not react to an interrupt. */
   @SuppressWarnings({"deprecation", "removal"})
   synchronized void stopIfBusy() {
     if (busy) {
