@@ -74,6 +74,7 @@ class RealProgramsTest {
 
     // Payment b is a second too late for the interval, and order d is behind the watermark.
     assertThat(trace.results("paid-v1")).containsExactly("a paid after 3000");
+    assertThat(trace.dropped()).extracting(Drop::value).containsExactly(new Order("d", 15_000));
     assertThat(trace.watermarks()).containsExactly(-1001L, 3999L, 17_999L, 18_999L, 27_999L);
     showsInEveryView(trace);
   }
@@ -94,6 +95,7 @@ class RealProgramsTest {
             .run();
 
     assertThat(trace.results()).containsExactly("ann at 3000");
+    assertThat(trace.dropped()).extracting(Drop::record).containsExactly(5);
     showsInEveryView(trace);
   }
 

@@ -167,6 +167,17 @@ class SeveralSourcesTest {
   }
 
   @Test
+  void aCollectionThatHasEndedEndsEventTimeWhenTheOtherSourceIsIdle() {
+    Trace trace =
+        FAST.runFromSource(
+            (env, source) ->
+                env.fromSource(source, bounded(0).withIdleness(Duration.ofSeconds(2)), "fast")
+                    .union(env.fromData(Row.of("b", 1))));
+
+    assertThat(trace.watermarks()).containsExactly(999L, 24_999L, Long.MAX_VALUE);
+  }
+
+  @Test
   void arrivalsOnDifferentClocksAreRefused() {
     Replay<Long> epoch = SLOW.arrivingAt(time -> 1_700_000_000_000L + time);
 
