@@ -86,7 +86,7 @@ class SeveralSourcesTest {
   }
 
   @Test
-  void eachSourceHasItsOwnSplitsAndParallelismAndEveryRunIsTheSame() {
+  void sourcesWithTheirOwnSplitsAndParallelismGiveOneTraceInAHundredRuns() {
     Replay<Row> left = arriving("a,1000,1,1000 b,12000,1,2000 a,13000,1,4000 b,3000,1,7000");
     Replay<Row> right = arriving("c,2000,1,1000 a,14000,1,3000 c,11000,1,5000 a,4000,1,6000");
     Replay.JobWithTwoSources<Row, Row> job =

@@ -23,7 +23,8 @@ final class JobSettings {
   static List<String> adapt(StreamExecutionEnvironment env, Configuration configuration) {
     if (configuration.contains(StateRecoveryOptions.SAVEPOINT_PATH)) {
       throw new Refusal(
-          "A replay cannot start from the savepoint %s. Run the job without %s, and it starts with empty state."
+          ("A replay cannot start from the savepoint %s. Run the job without %s, and it"
+                  + " starts with empty state.")
               .formatted(
                   configuration.get(StateRecoveryOptions.SAVEPOINT_PATH),
                   StateRecoveryOptions.SAVEPOINT_PATH.key()));

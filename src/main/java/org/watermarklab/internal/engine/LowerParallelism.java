@@ -50,7 +50,9 @@ final class LowerParallelism {
             .collect(Collectors.joining(" and "));
     tooWide.forEach(node -> node.setParallelism(Limits.SLOTS));
     return Optional.of(
-        "NOTE The job's parallelism of %s is lowered to %d, the most that a replay has. That changes no watermark and no key's results, unless your code depends on which subtask runs it."
+        ("NOTE The job's parallelism of %s is lowered to %d, the most that a replay has."
+                + " That changes no watermark and no key's results, unless your code depends on"
+                + " which subtask runs it.")
             .formatted(before, Limits.SLOTS));
   }
 
@@ -111,7 +113,9 @@ final class LowerParallelism {
   private static void refuseIf(boolean changesResults, StreamNode node, String reason) {
     if (changesResults) {
       throw new Refusal(
-          "A replay cannot run \"%s\" with a parallelism of %d. The most is %d, and fewer subtasks could change the results, because %s. Run the job with a lower parallelism."
+          ("A replay cannot run \"%s\" with a parallelism of %d. The most is %d, and fewer"
+                  + " subtasks could change the results, because %s. Run the job with a lower"
+                  + " parallelism.")
               .formatted(node.getOperatorName(), node.getParallelism(), Limits.SLOTS, reason));
     }
   }

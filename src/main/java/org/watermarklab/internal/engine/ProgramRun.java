@@ -60,8 +60,13 @@ final class ProgramRun {
       fail(isFromOwnEnvironment(thrown) ? new Refusal(OWN_ENVIRONMENT) : thrown);
     } finally {
       factory.set(earlier);
-      mainHasEnded = true;
     }
+    return finish();
+  }
+
+  /** Waits for the replay if another thread of the program is still executing the job. */
+  private synchronized Outcome finish() {
+    mainHasEnded = true;
     Outcome result = outcome;
     // A thread that inherited the context class loader must not keep the trace in memory.
     outcome = null;
@@ -84,8 +89,8 @@ final class ProgramRun {
     if (outcome != null) {
       throw stop(
           new Refusal(
-              "The program executes a second job, and a trace holds only one. Run the code of each job as a"
-                  + " Program of its own."));
+              "The program executes a second job, and a trace holds only one. Run the code of"
+                  + " each job as a Program of its own."));
     }
   }
 

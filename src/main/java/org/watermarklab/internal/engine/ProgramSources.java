@@ -100,7 +100,9 @@ final class ProgramSources {
     }
     if (feed.splits().isEmpty() && source.node.getParallelism() > 1) {
       notes.add(
-          "NOTE The source \"%s\" has %d subtasks, but its replay has no splits, so subtask 0 reads every record. Give it the topic's partitions with inSplits(...)."
+          ("NOTE The source \"%s\" has %d subtasks, but its replay has no splits, so"
+                  + " subtask 0 reads every record. Give it the topic's partitions with"
+                  + " inSplits(...).")
               .formatted(source.name, source.node.getParallelism()));
     }
     return new JobSource(source.node, feed, strategy, false, consumer.isPresent());
@@ -116,7 +118,9 @@ final class ProgramSources {
     }
     if (!leadsToAnAssigner(source.node)) {
       notes.add(
-          "NOTE The code of the source \"%s\" does not run. If it emits timestamps or watermarks, give a strategy that does the same: source(name, replay, strategy)."
+          ("NOTE The code of the source \"%s\" does not run. If it emits timestamps or"
+                  + " watermarks, give a strategy that does the same: source(name, replay,"
+                  + " strategy).")
               .formatted(source.name));
     }
     return WatermarkStrategy.noWatermarks();
@@ -133,7 +137,8 @@ final class ProgramSources {
     for (int i = 0; i < records.size(); i++) {
       if (!source.recordClass.isInstance(records.get(i))) {
         throw new Refusal(
-            "The source \"%s\" emits %s, but record %d of its replay is of %s. Replay the objects that come out of the source, after its deserializer."
+            ("The source \"%s\" emits %s, but record %d of its replay is of %s. Replay the"
+                    + " objects that come out of the source, after its deserializer.")
                 .formatted(
                     source.name, source.recordClass.getName(), i + 1, records.get(i).getClass()));
       }
@@ -142,7 +147,8 @@ final class ProgramSources {
 
   private Refusal notReplaced(Found source) {
     return refusal(
-        "The source \"%1$s\" is not replaced, and a replay opens no connector. Add .source(\"%1$s\", replay)."
+        ("The source \"%1$s\" is not replaced, and a replay opens no connector. Add"
+                + " .source(\"%1$s\", replay).")
             .formatted(source.name));
   }
 
