@@ -1,6 +1,7 @@
 package org.watermarklab;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
@@ -26,6 +29,7 @@ import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.watermarklab.trace.Drop;
@@ -71,16 +75,36 @@ class HarnessPropertyTest {
     assertInvariants(scenario.replay(2 + seed % 4), scenario);
   }
 
-  private static void assertInvariants(Trace trace, Scenario scenario) {
-    Map<Place, Long> highest = new HashMap<>();
-    for (Fact.Offered offer : Facts.of(trace, Fact.Offered.class)) {
-      if (offer.forwarded()) {
-        assertThat(offer.watermark())
-            .isGreaterThan(highest.getOrDefault(offer.place(), Long.MIN_VALUE));
-        highest.put(offer.place(), offer.watermark());
-      }
+  @Test
+  void theCheckThatWatermarksRiseFailsWhereOneFalls() {
+    Trace trace =
+        Replay.of(Cases.rows("a,5000 a,3000"))
+            .run(stream -> stream.transform("falls", stream.getType(), new WatermarkPerRow()));
+
+    assertThat(trace.watermarks()).containsExactly(5000L, 3000L);
+    assertThatThrownBy(() -> assertWatermarksRise(trace)).isInstanceOf(AssertionError.class);
+  }
+
+  private static void assertWatermarksRise(Trace trace) {
+    Map<Place, Long> last = new HashMap<>();
+    for (Fact.Advanced advanced : Facts.of(trace, Fact.Advanced.class)) {
+      assertThat(advanced.watermark())
+          .isGreaterThan(last.getOrDefault(advanced.place(), Long.MIN_VALUE));
+      last.put(advanced.place(), advanced.watermark());
     }
-    assertThat(trace.watermarks()).isSorted().doesNotHaveDuplicates();
+  }
+
+  /** Emits each timestamp as a watermark, past the guard that Flink has for a generator. */
+  private static final class WatermarkPerRow extends AbstractStreamOperator<Row>
+      implements OneInputStreamOperator<Row, Row> {
+    @Override
+    public void processElement(StreamRecord<Row> element) {
+      output.emitWatermark(new Watermark(element.getValue().timestamp()));
+    }
+  }
+
+  private static void assertInvariants(Trace trace, Scenario scenario) {
+    assertWatermarksRise(trace);
 
     TreeSet<Integer> counted = new TreeSet<>();
     trace.firings().forEach(firing -> counted.addAll(firing.records()));

@@ -4,24 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.watermarklab.Assigners.bounded;
 import static org.watermarklab.DiagnosisTest.inSplits;
 import static org.watermarklab.DiagnosisTest.replay;
+import static org.watermarklab.Stages.only;
+import static org.watermarklab.Stages.stamped;
+import static org.watermarklab.Stages.sum;
+import static org.watermarklab.Stages.warnings;
+import static org.watermarklab.Stages.windows;
 
 import java.time.Duration;
-import java.util.List;
-import org.apache.flink.api.common.eventtime.Watermark;
-import org.apache.flink.api.common.eventtime.WatermarkGenerator;
-import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.WindowedStream;
-import org.apache.flink.streaming.api.functions.co.ProcessJoinFunction;
-import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
 import org.apache.flink.streaming.api.windowing.triggers.EventTimeTrigger;
 import org.apache.flink.streaming.api.windowing.triggers.ProcessingTimeoutTrigger;
-import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
-import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
-import org.watermarklab.trace.Finding;
 import org.watermarklab.trace.Finding.Kind;
 
 /** Diagnoses and explanations stay true for jobs of shapes that no lesson has. */
@@ -51,8 +46,7 @@ class UnusualJobsExplainedTest {
   @Test
   void anInputThatSendsTheLastWatermarkOnPurposeHasNotOverflowed() {
     WatermarkStrategy<Row> standAside =
-        WatermarkStrategy.<Row>forGenerator(context -> new StandAside())
-            .withTimestampAssigner((row, previous) -> row.timestamp());
+        Stages.rules(false).withTimestampAssigner((row, previous) -> row.timestamp());
     Trace trace =
         replay(WITH_RULES)
             .run(s -> withRules(s, only(s, "rule").assignTimestampsAndWatermarks(standAside)));
@@ -158,7 +152,7 @@ class UnusualJobsExplainedTest {
                       .keyBy(row -> 1)
                       .intervalJoin(only(both, "b").keyBy(row -> 1))
                       .between(Duration.ofSeconds(-2), Duration.ofSeconds(2))
-                      .process(new Left());
+                      .process(new Stages.Right());
                 });
 
     assertThat(trace.explainRecord(1).toString())
@@ -166,47 +160,7 @@ class UnusualJobsExplainedTest {
     assertThat(trace.explainRecord(3).toString()).startsWith("Record 3 was dropped.");
   }
 
-  private static final class Left extends ProcessJoinFunction<Row, Row, Row> {
-    private static final long serialVersionUID = 1L;
-
-    @Override
-    public void processElement(Row left, Row right, Context context, Collector<Row> out) {
-      out.collect(left);
-    }
-  }
-
-  private static final class StandAside implements WatermarkGenerator<Row> {
-    @Override
-    public void onEvent(Row row, long timestamp, WatermarkOutput output) {}
-
-    @Override
-    public void onPeriodicEmit(WatermarkOutput output) {
-      output.emitWatermark(Watermark.MAX_WATERMARK);
-    }
-  }
-
   private static DataStream<Row> withRules(DataStream<Row> all, DataStream<Row> rules) {
     return sum(only(stamped(only(all, "a")).union(rules), "a"), 5);
-  }
-
-  private static DataStream<Row> only(DataStream<Row> stream, String key) {
-    return stream.filter(row -> row.key().equals(key)).name(key);
-  }
-
-  private static DataStream<Row> stamped(DataStream<Row> stream) {
-    return stream.assignTimestampsAndWatermarks(bounded(0));
-  }
-
-  private static WindowedStream<Row, String, TimeWindow> windows(
-      DataStream<Row> stream, int seconds) {
-    return stream.keyBy(Row::key).window(TumblingEventTimeWindows.of(Duration.ofSeconds(seconds)));
-  }
-
-  private static DataStream<Row> sum(DataStream<Row> stream, int seconds) {
-    return windows(stream, seconds).reduce(WindowJob.sum());
-  }
-
-  private static List<Kind> warnings(Trace trace) {
-    return trace.diagnose().warnings().stream().map(Finding::kind).toList();
   }
 }

@@ -1,0 +1,302 @@
+package org.watermarklab;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.watermarklab.Assigners.bounded;
+import static org.watermarklab.DiagnosisTest.replay;
+import static org.watermarklab.DiagnosisTest.run;
+import static org.watermarklab.Stages.finding;
+import static org.watermarklab.Stages.join;
+import static org.watermarklab.Stages.stamped;
+import static org.watermarklab.Stages.sum;
+import static org.watermarklab.Stages.twoFails;
+import static org.watermarklab.Stages.warnings;
+import static org.watermarklab.Stages.windows;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.cep.PatternStream;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.windowing.assigners.GlobalWindows;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.evictors.CountEvictor;
+import org.apache.flink.streaming.api.windowing.evictors.TimeEvictor;
+import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.PurgingTrigger;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.watermarklab.trace.Drop;
+import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Finding.Kind;
+import org.watermarklab.trace.Firing;
+
+/** Every way of losing a record is counted, and every view says so. */
+@SuppressWarnings("serial")
+class LossesTest {
+  private static final OutputTag<Row> LATE = new OutputTag<>("late") {};
+  private static final String LOGINS = "a,1000,0 b,6000,1 a,2000,0 a,9000,1";
+  private static final String PAIRS =
+      "a,1000,1 b,5000,2 b,5000,1 a,4999,2 a,4998,2 c,9000,1 c,9500,2";
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void cepDropsALateRecord(boolean sideOutput) {
+    Trace trace =
+        replay(LOGINS)
+            .run(
+                s -> {
+                  PatternStream<Row> matches = twoFails(stamped(s));
+                  return (sideOutput ? matches.sideOutputLateData(LATE) : matches)
+                      .select(match -> "alert");
+                });
+
+    assertThat(trace.dropped())
+        .extracting(Drop::record, Drop::watermark, Drop::sideOutput)
+        .containsExactly(tuple(3, 5999L, sideOutput));
+    assertThat(trace.toString()).contains("1 dropped");
+    assertThat(trace.chart().toString())
+        .contains(sideOutput ? "side output (#3)" : "1 dropped (#3)")
+        .doesNotContain("timer");
+    assertThat(trace.explainRecord(3).toString())
+        .startsWith(sideOutput ? "Record 3 was too late" : "Record 3 was dropped.")
+        .contains("CEP accepts only a record whose timestamp is ahead");
+    assertThat(trace.stepper().toString())
+        .contains("in the CEP operator: it is behind the watermark 5.999 s");
+    assertThat(trace.diagnose().toString())
+        .startsWith("No well-known mistake was found, but 1 of 4 records came too late.");
+  }
+
+  @Test
+  void aPatternWithNoAssignerCanNeverMatch() {
+    Trace trace = replay(LOGINS).run(s -> twoFails(s).select(match -> "alert"));
+
+    assertThat(warnings(trace)).containsExactly(Kind.NO_ASSIGNER);
+    assertThat(finding(trace, Kind.NO_ASSIGNER).evidence()).contains("can never match");
+    assertThat(trace.dropped()).hasSize(4);
+    assertThat(trace.explainRecord(1).toString()).contains("was dropped", "with no timestamp");
+  }
+
+  @Test
+  void aPatternInProcessingTimeDropsNothing() {
+    Trace trace =
+        replay("a,9000,0 a,2000,0")
+            .run(s -> twoFails(stamped(s)).inProcessingTime().select(match -> "alert"));
+
+    assertThat(trace.results()).containsExactly("alert");
+    assertThat(trace.diagnose()).hasToString("Nothing serious was found.");
+  }
+
+  @Test
+  void aMatchNamesItsRecords() {
+    Trace trace =
+        replay("a,1000,0 a,2000,0 b,3000,0 b,20000,1")
+            .run(s -> twoFails(stamped(s)).select(match -> "alert"));
+
+    assertThat(trace.explainRecord(1).toString())
+        .contains(
+            "was part of a match", "matched records 1 and 2 after record 3, with the result alert");
+    assertThat(trace.explainRecord(3).toString())
+        .contains("matched nothing", "its time ran out after record 4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anIntervalJoinDropsOnlyWhatIsBehindTheWatermark(boolean sideOutput) {
+    Trace trace =
+        replay(PAIRS)
+            .run(
+                s -> {
+                  var joined = join(stamped(s));
+                  return (sideOutput ? joined.sideOutputRightLateData(LATE) : joined)
+                      .process(new Stages.Right());
+                });
+
+    assertThat(trace.dropped())
+        .extracting(Drop::record, Drop::sideOutput)
+        .containsExactly(tuple(5, sideOutput));
+    assertThat(trace.explainRecord(4).toString())
+        .contains("was joined with 1 record", "exactly at", "paired records 1 and 4");
+    assertThat(trace.explainRecord(1).toString()).contains("paired records 1 and 4 after record 4");
+    assertThat(
+            Facts.of(trace, Fact.Emitted.class).stream()
+                .map(Fact.Emitted::sideOutput)
+                .filter(Objects::nonNull))
+        .hasSize(sideOutput ? 1 : 0);
+  }
+
+  @Test
+  void aSweepCountsWhatAJoinDrops() {
+    Sweep sweep =
+        Sweep.of(
+            replay("a,1000,1 b,8000,1 b,8000,2 a,6000,2 c,20000,1 c,20000,2"),
+            (s, bound) ->
+                sum(
+                    join(s.assignTimestampsAndWatermarks(bounded(bound.toMillis())))
+                        .process(new Stages.Right()),
+                    5),
+            Duration.ZERO);
+
+    assertThat(sweep.points().get(0).lost()).isEqualTo(1);
+    assertThat(sweep.keepingPercent(100).point().bound()).hasMillis(1999);
+  }
+
+  @Test
+  void aSweepCountsWhatCepDrops() {
+    Sweep sweep =
+        Sweep.of(
+            replay(LOGINS),
+            (s, bound) ->
+                twoFails(s.assignTimestampsAndWatermarks(bounded(bound.toMillis())))
+                    .select(match -> "alert"),
+            Duration.ZERO);
+
+    assertThat(sweep.keepingPercent(100).point().bound()).hasMillis(4000);
+  }
+
+  @Test
+  void recordsThatNoFiringReportedAreAWarning() {
+    Trace trace =
+        replay("a,1000 a,4000 a,9000 a,15000 a,22000")
+            .run(s -> windows(stamped(s), 5).trigger(CountTrigger.of(3)).reduce(WindowJob.sum()));
+
+    assertThat(warnings(trace)).containsExactly(Kind.UNREPORTED_RECORDS);
+    assertThat(finding(trace, Kind.UNREPORTED_RECORDS).summary()).contains("5 records");
+    assertThat(trace.toString()).contains("0 dropped, 5 never reported by a firing");
+    assertThat(trace.explainRecord(2).summary())
+        .isEqualTo("Record 2 joined a window, but no firing reported it.");
+    assertThat(trace.explainWindow(0).toString())
+        .contains("no firing had reported records 1 and 2");
+    assertThat(trace.chart().toString()).contains("never reported", "#1");
+  }
+
+  @Test
+  void onlyTheRecordsAfterTheLastFiringAreUnreported() {
+    Trace trace =
+        replay("a,1000 a,2000 a,3000 a,9000 a,9500")
+            .run(
+                s ->
+                    windows(stamped(s), 5)
+                        .trigger(PurgingTrigger.of(CountTrigger.of(2)))
+                        .reduce(WindowJob.sum()));
+
+    assertThat(finding(trace, Kind.UNREPORTED_RECORDS).toString())
+        .contains("with 1 record ", "held record 3");
+    assertThat(trace.explainRecord(2).summary()).isEqualTo("Record 2 was counted, on time.");
+  }
+
+  @Test
+  void aCountWindowThatIsNotFullAtTheEndIsANote() {
+    Trace trace = replay("a,1 a,2 a,3").run(s -> s.countWindowAll(2).reduce(WindowJob.sum()));
+
+    assertThat(finding(trace, Kind.UNREPORTED_RECORDS).serious()).isFalse();
+    assertThat(trace.explainRecord(3).summary()).contains("no firing reported it");
+  }
+
+  @Test
+  void windowsThatARecordMissedAreAFinding() {
+    Trace trace = run("a,1000 a,11000 a,7000 a,8000", WindowJob.sliding(bounded(0), 10_000, 5000));
+
+    assertThat(finding(trace, Kind.MISSED_WINDOWS).toString())
+        .contains("2 records missed some windows", "1 of its 2 windows: a [0 s, 10 s)");
+    assertThat(trace.diagnose().toString()).doesNotContain("None is needed", "Nothing serious");
+  }
+
+  @Test
+  void aCorrectionThatALaterWindowDropsIsALoss() {
+    Replay<Row> replay = replay("a,1000 a,4000 a,6000 a,3000 a,9000 a,16000");
+    Sweep.Job<Row> job =
+        (s, bound) ->
+            windows(s.assignTimestampsAndWatermarks(bounded(bound.toMillis())), 5)
+                .allowedLateness(ofSeconds(10))
+                .reduce(WindowJob.sum())
+                .windowAll(TumblingEventTimeWindows.of(ofSeconds(5)))
+                .reduce(WindowJob.sum());
+    Trace trace = replay.run(s -> job.build(s, Duration.ZERO));
+
+    assertThat(trace.dropped()).extracting(Drop::timestamp).containsExactly(4999L);
+    assertThat(trace.explainRecord(4).summary())
+        .contains("but its result was dropped in the second window operator");
+    assertThat(trace.explainRecord(2).summary()).isEqualTo("Record 2 was counted, on time.");
+    assertThat(trace.explainWindow(0).toString())
+        .containsSubsequence(
+            "2 windows cover 0 s",
+            "In the first window operator",
+            "was too late there",
+            "In the second window operator");
+    assertThat(trace.chart().toString()).contains("1 dropped (result)");
+    assertThat(finding(trace, Kind.LATE_RECORDS).cure())
+        .contains("Give the later window allowedLateness");
+    assertThat(Sweep.of(replay, job, Duration.ZERO).keepingPercent(100).point().bound())
+        .hasMillis(1001);
+  }
+
+  @Test
+  void lateRecordsThatGoIntoTheJobsOwnCodeAreCountedAndNeverCleared() {
+    Sweep.Job<Row> job =
+        (s, bound) ->
+            sum(
+                s.assignTimestampsAndWatermarks(bounded(bound.toMillis()))
+                    .keyBy(Row::key)
+                    .process(new DiscardLate())
+                    .name("Tidy"),
+                5);
+    Replay<Row> replay = replay("a,1000 a,8000 a,2000 a,3000 a,12000");
+    Trace trace = replay.run(s -> job.build(s, Duration.ZERO));
+    String sentence = "2 late records went into \"Tidy\", which the lab cannot see into";
+
+    assertThat(trace.dropped()).isEmpty();
+    assertThat(trace.toString()).contains(sentence);
+    assertThat(trace.toHtml()).contains("2 late records went into");
+    assertThat(trace.diagnose().toString()).contains(sentence).doesNotContain("Nothing serious");
+    assertThat(trace.explainRecord(3).summary()).contains("went late into \"Tidy\"");
+    assertThat(Sweep.of(replay, job, Duration.ZERO).keepingPercent(100).toString())
+        .contains("WARNING With this bound, 2 late records");
+  }
+
+  @Test
+  void aFiringHoldsWhatTheEvictorLeft() {
+    Trace trace =
+        replay("a,1000,1 a,4000,2 a,2000,4 a,3500,8")
+            .run(
+                s ->
+                    windows(stamped(s), 5)
+                        .evictor(TimeEvictor.of(ofSeconds(1)))
+                        .reduce(WindowJob.sum()));
+
+    assertThat(trace.firings().get(0).records()).containsExactly(2, 4);
+    assertThat(((Row) trace.results().get(0)).value()).isEqualTo(10);
+    assertThat(trace.explainRecord(3).toString()).contains("The evictor removed it");
+  }
+
+  @Test
+  void whatIsEvictedAfterOneFiringIsMissingFromTheNext() {
+    Trace trace =
+        Replay.of(List.of(7, 7, 7, 7))
+            .run(
+                s ->
+                    s.windowAll(GlobalWindows.create())
+                        .trigger(CountTrigger.of(1))
+                        .evictor(CountEvictor.of(1, true))
+                        .reduce(Integer::sum));
+
+    assertThat(trace.results()).containsExactly(7, 14, 14, 14);
+    assertThat(trace.firings())
+        .extracting(Firing::records)
+        .containsExactly(List.of(1), List.of(1, 2), List.of(2, 3), List.of(3, 4));
+  }
+
+  private static final class DiscardLate extends KeyedProcessFunction<String, Row, Row> {
+    @Override
+    public void processElement(
+        Row row, KeyedProcessFunction<String, Row, Row>.Context context, Collector<Row> out) {
+      if (context.timestamp() > context.timerService().currentWatermark()) {
+        out.collect(row);
+      }
+    }
+  }
+}
