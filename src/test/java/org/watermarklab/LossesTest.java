@@ -95,7 +95,11 @@ class LossesTest {
   void aMatchNamesItsRecords() {
     Trace trace =
         replay("a,1000,0 a,2000,0 b,3000,0 b,20000,1")
-            .run(s -> twoFails(stamped(s)).select(match -> "alert"));
+            .run(
+                s ->
+                    twoFails(stamped(s))
+                        .select(
+                            LATE, (begun, time) -> begun.get("first").get(0), match -> "alert"));
 
     assertThat(trace.explainRecord(1).toString())
         .contains(

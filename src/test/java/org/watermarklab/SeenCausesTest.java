@@ -58,15 +58,7 @@ class SeenCausesTest {
 
   @Test
   void aSubclassThatChangesFlinksGeneratorGetsNoFormula() {
-    WatermarkStrategy<Row> strategy =
-        own(
-            () ->
-                new BoundedOutOfOrdernessWatermarks<Row>(Duration.ZERO) {
-                  @Override
-                  public void onEvent(Row row, long timestamp, WatermarkOutput output) {
-                    super.onEvent(row, Math.min(timestamp, 7000), output);
-                  }
-                });
+    WatermarkStrategy<Row> strategy = own(Capped::new);
 
     assertThat(
             run("a,1000 a,9000 a,2000", WindowJob.tumbling(strategy, 5000))
@@ -152,7 +144,7 @@ class SeenCausesTest {
     assertThat(warnings(trace)).containsExactly(Kind.TIMER_OUTPUT_WITHOUT_TIMESTAMP);
     assertThat(trace.failure().orElseThrow() + trace.diagnose())
         .contains("What a processing-time timer emits has no timestamp")
-        .doesNotContain("assignTimestampsAndWatermarks(...)");
+        .doesNotContain("Call assignTimestampsAndWatermarks");
   }
 
   @Test
@@ -184,6 +176,17 @@ class SeenCausesTest {
   private static WatermarkStrategy<Row> own(Generators generators) {
     return WatermarkStrategy.<Row>forGenerator(context -> generators.create())
         .withTimestampAssigner((row, previous) -> row.timestamp());
+  }
+
+  private static final class Capped extends BoundedOutOfOrdernessWatermarks<Row> {
+    Capped() {
+      super(Duration.ZERO);
+    }
+
+    @Override
+    public void onEvent(Row row, long timestamp, WatermarkOutput output) {
+      super.onEvent(row, Math.min(timestamp, 7000), output);
+    }
   }
 
   private static final class EveryThird implements WatermarkGenerator<Row> {

@@ -151,7 +151,9 @@ record InputChecks(Survey survey, Wording words) {
         Math.min(
             lag(stamps, stamps.size(), leader.stamps()),
             lag(stamps, stamps.size() - 1, leader.stamps()));
-    if (lag <= Math.max(0, holder.lag())) {
+    // Disorder alone puts an input behind now and then, and each input sees only a part of it.
+    long disorder = Math.max(stamps.delays().largest(), leader.stamps().delays().largest());
+    if (lag <= Math.max(2 * disorder, holder.lag())) {
       return Optional.empty();
     }
     return Optional.of(

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.flink.types.NullFieldException;
 import org.apache.flink.util.SerializedThrowable;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.trace.Place;
@@ -29,7 +30,8 @@ record Failure(String message, Throwable cause) {
   private static final Hint TIMER_OUTPUT =
       new Hint(
           NO_TIMESTAMP,
-          "What a processing-time timer emits has no timestamp, and this operator needs one. Emit it"
+          "Another assigner before the timer would not help. What a processing-time timer emits has"
+              + " no timestamp, and this operator needs one. Emit it"
               + " from an event-time timer, or use a processing-time window.");
 
   private static final List<Hint> HINTS =
@@ -52,6 +54,9 @@ record Failure(String message, Throwable cause) {
               "Java erases generic types, so Flink cannot work this one out. After a lambda, add"
                   + " .returns(Types.TUPLE(Types.STRING, Types.LONG)) or the like. In keyBy, give"
                   + " the type as a second argument. For the replayed records, use Replay.of(records, type)."),
+          new Hint(
+              "NullFieldException",
+              "Flink cannot serialize a tuple with a null field. Give the field a value, or use a POJO."),
           new Hint(
               "Assigned key must not be null|Key must not be null",
               "The function in keyBy(...) returned null. Filter such records out, or give them a"
@@ -98,7 +103,8 @@ record Failure(String message, Throwable cause) {
     for (Throwable link = thrown;
         link != null && chain.length() < 1 << 20;
         link = link.getCause()) {
-      root = link;
+      // The cause of this one is a NullPointerException that does not name the field.
+      root = root instanceof NullFieldException ? root : link;
       chain.append(link);
       Arrays.stream(link.getStackTrace()).limit(8).forEach(chain::append);
     }
