@@ -24,6 +24,7 @@
     <!-- The last line of Flink with every class that the lessons teach. -->
     <flink.version>1.20.5</flink.version>
     <flink.table.version>1.20.3</flink.table.version>
+    <kafka.version>4.4.0</kafka.version>
   </properties>
 
   <dependencies>
@@ -228,6 +229,31 @@
           <artifactId>flink-connector-base</artifactId>
           <version>${flink.version}</version>
           <scope>test</scope>
+        </dependency>
+        <!-- A real broker, its client and its console consumer, for RealKafkaTest. -->
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-clients</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka-tools</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <!-- Flink's own operator test harness, the oracle of the property tests. -->
         <dependency>

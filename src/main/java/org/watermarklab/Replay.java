@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -118,6 +119,22 @@ public final class Replay<T> {
   public Replay<T> stampedAt(ToLongFunction<? super T> timestamp) {
     long[] timestamps = feed.records().stream().mapToLong(timestamp).toArray();
     return with(feed.withTimestamps(index -> timestamps[index]));
+  }
+
+  /**
+   * Turns each record into the object that the job reads, as a source's deserializer does. Each
+   * keeps its arrival, timestamp and split.
+   */
+  public <R> Replay<R> map(MapFunction<? super T, ? extends R> deserializer) {
+    List<R> mapped = new ArrayList<>();
+    for (T record : feed.records()) {
+      try {
+        mapped.add(deserializer.map(record));
+      } catch (Exception e) {
+        throw new IllegalArgumentException(name(mapped.size()) + " could not be mapped: " + e, e);
+      }
+    }
+    return new Replay<>(feed.withRecords(of(mapped).feed.records()), failureExpected);
   }
 
   /** Lets the stream stay quiet this long after its last record, in place of one second. */

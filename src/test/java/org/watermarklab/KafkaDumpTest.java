@@ -2,11 +2,13 @@ package org.watermarklab;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -190,6 +192,25 @@ class KafkaDumpTest extends FileTestBase {
     EventFile file = file(CONSOLE + "CreateTime:1710421213000\tPartition:1");
     assertStops(file, "line 4", ".skipLines(4)");
     assertThat(file.skipLines(4).read()).map(Event::key).containsExactly("a", "b", "a");
+  }
+
+  @Test
+  void aReplayOfADumpCanBeDeserialized() throws IOException {
+    Replay<Event> events =
+        Replay.of(file(CONSOLE).read())
+            .arrivingAt(Event::arrival)
+            .stampedAt(event -> (long) event.number("kafka_timestamp"));
+    Trace trace =
+        events
+            .map(event -> event.number("value"))
+            .runFromSource(
+                (env, source) ->
+                    env.fromSource(source, WatermarkStrategy.forMonotonousTimestamps(), "values"));
+    assertThat(trace.results()).containsExactly(1.5, 2.5, 3.5);
+    assertThat(trace.watermarks()).containsExactly(1710421209999L, 1710421210999L, 1710421211999L);
+    assertThatThrownBy(() -> events.map(event -> event.number("key")))
+        .hasMessageContainingAll("Record 1 ", "could not be mapped", "is not a number");
+    assertThatThrownBy(() -> events.map(event -> null)).hasMessageContaining("Record 1 is null");
   }
 
   private static String place(Event event) {

@@ -6,6 +6,7 @@ import org.apache.flink.api.common.serialization.SimpleStringSchema;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 
@@ -21,18 +22,26 @@ final class Topics {
         .build();
   }
 
+  static KafkaSink<String> text(String servers, String topic) {
+    return sink(servers, topic).build();
+  }
+
   /** A sink that commits its records in transactions. */
   static KafkaSink<String> exactlyOnce(String servers, String topic) {
+    return sink(servers, topic)
+        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+        .setTransactionalIdPrefix(topic)
+        .build();
+  }
+
+  private static KafkaSinkBuilder<String> sink(String servers, String topic) {
     return KafkaSink.<String>builder()
         .setBootstrapServers(servers)
         .setRecordSerializer(
             KafkaRecordSerializationSchema.builder()
                 .setTopic(topic)
                 .setValueSerializationSchema(new SimpleStringSchema())
-                .build())
-        .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-        .setTransactionalIdPrefix(topic)
-        .build();
+                .build());
   }
 
   private static final class Json<T> extends AbstractDeserializationSchema<T> {

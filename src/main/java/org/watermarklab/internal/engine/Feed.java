@@ -52,6 +52,12 @@ public record Feed<T>(
         records, declaredType, arrivalOf, timestampOf, names, indexes, quietMillis, stepTimeout);
   }
 
+  /** The same arrivals, timestamps and splits, for as many other records. */
+  public <R> Feed<R> withRecords(List<R> others) {
+    return new Feed<>(
+        others, null, arrivalOf, timestampOf, splits, splitOf, quietMillis, stepTimeout);
+  }
+
   public Feed<T> withQuiet(long millis) {
     return new Feed<>(
         records, declaredType, arrivalOf, timestampOf, splits, splitOf, millis, stepTimeout);

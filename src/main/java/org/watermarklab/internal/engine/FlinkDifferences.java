@@ -65,9 +65,12 @@ final class FlinkDifferences {
   }
 
   static void checkVersion(String found) {
-    if (!found.matches("(1\\.20|2\\.3)(\\D.*)?")) {
+    // In 1.20.0, idleness always follows the wall clock.
+    if (!found.matches("(1\\.20(?!\\.0)|2\\.3)(\\D.*)?")) {
       throw new IllegalStateException(
-          "Watermark Lab runs on Flink 1.20 and Flink 2.3, but found Flink " + found + ".");
+          "Watermark Lab runs on Flink 1.20 (from 1.20.1) and Flink 2.3, but found Flink "
+              + found
+              + ".");
     }
   }
 

@@ -35,16 +35,18 @@ class FlinkDifferencesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1.19.3", "1.2.0", "2.0.2", "2.2.1", "2.4.0", "2.30.0", "<unknown>"})
+  @ValueSource(
+      strings = {"1.19.3", "1.20.0", "1.2.0", "2.0.2", "2.2.1", "2.4.0", "2.30.0", "<unknown>"})
   void anotherVersionGetsOneSentence(String version) {
     assertThatIllegalStateException()
         .isThrownBy(() -> FlinkDifferences.checkVersion(version))
         .withMessage(
-            "Watermark Lab runs on Flink 1.20 and Flink 2.3, but found Flink %s.", version);
+            "Watermark Lab runs on Flink 1.20 (from 1.20.1) and Flink 2.3, but found Flink %s.",
+            version);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1.20.3", "1.20.5", "1.20-SNAPSHOT", "2.3.0", "2.3.1-vendor"})
+  @ValueSource(strings = {"1.20.1", "1.20.5", "1.20-SNAPSHOT", "2.3.0", "2.3.1-vendor"})
   void everyReleaseOfTheTwoLinesIsAccepted(String version) {
     assertThatNoException().isThrownBy(() -> FlinkDifferences.checkVersion(version));
   }
