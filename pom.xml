@@ -242,6 +242,17 @@
           <artifactId>kafka-clients</artifactId>
           <version>${kafka.version}</version>
           <scope>test</scope>
+          <!-- These would otherwise replace Flink's own versions in target/lib. -->
+          <exclusions>
+            <exclusion>
+              <groupId>at.yawk.lz4</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.xerial.snappy</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.apache.kafka</groupId>

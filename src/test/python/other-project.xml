@@ -1,4 +1,4 @@
-<!-- A user's own Flink project. The two gaps are filled from docs/own-project.md. -->
+<!-- A user's own Flink project. The dependency and the argLine come from docs/own-project.md. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.example</groupId>
@@ -12,7 +12,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
-      <version>1.20.5</version>
+      <version>{flink}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

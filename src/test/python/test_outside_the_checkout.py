@@ -1,4 +1,4 @@
-"""The two uses in docs/own-project.md, with that page's own code, from the jar and from a clone."""
+"""The uses in docs/own-project.md, with that page's own code, from the jar and from a clone."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from notebook_runner import start_kernel
 
 PAGE = ROOT / "docs" / "own-project.md"
 INSTALL_CLONE, INSTALL_JAR = code_blocks(PAGE, "sh")
-DEPENDENCY, ARG_LINE = code_blocks(PAGE, "xml")
+DEPENDENCY, ARG_LINE, DEPENDENCY_WITHOUT_FLINK = code_blocks(PAGE, "xml")
 CLICK, CLICK_TEST, LOAD_JARS, START, REPLAY, PLAIN_JOB = code_blocks(PAGE, "java")
 
 NO_LOGGING_TEST = """
@@ -25,6 +25,32 @@ class NoLoggingTest {
   void slf4jFindsNoBackEnd() {
     org.junit.jupiter.api.Assertions.assertInstanceOf(
         org.slf4j.helpers.NOPLoggerFactory.class, org.slf4j.LoggerFactory.getILoggerFactory());
+  }
+}
+"""
+
+VIEWS_TEST = """
+import static org.junit.jupiter.api.Assertions.*;
+
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.watermarklab.*;
+
+class ViewsTest {
+  @org.junit.jupiter.api.Test
+  void everyViewShowsTheDrop() {
+    assertEquals("2.3.0", org.apache.flink.runtime.util.EnvironmentInformation.getVersion());
+    var clicks = List.of(new Click("a", 1000), new Click("a", 13000), new Click("a", 2000));
+    Trace trace = Replay.of(clicks).run(stream -> stream
+        .assignTimestampsAndWatermarks(Click.watermarks())
+        .windowAll(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+        .reduce((earlier, later) -> later));
+    for (Object view : List.of(
+        trace.chart(), trace.stepper(), trace.explainRecord(3), trace.diagnose())) {
+      assertTrue(view.toString().toLowerCase().contains("drop"), view.toString());
+    }
+    assertTrue(trace.toHtml().contains("<img"));
   }
 }
 """
@@ -73,18 +99,28 @@ def test_a_stock_kernel_loads_the_jars_and_draws_a_trace(installed, tmp_path, mo
         assert kernel.text(PLAIN_JOB) == "10\n20\n30\n"
 
 
-def test_another_project_tests_its_own_strategy_and_gets_no_logging_back_end(installed, tmp_path):
+def run_project(folder, installed, flink, dependency, extra_test):
+    """Runs the page's test and one more in a user's project, and expects both to pass."""
     pom = Path(__file__).with_name("other-project.xml").read_text()
     for name, text in {
-        "pom.xml": pom.format(dependency=DEPENDENCY, arg_line=ARG_LINE),
+        "pom.xml": pom.format(flink=flink, dependency=dependency, arg_line=ARG_LINE),
         "src/main/java/Click.java": CLICK,
         "src/test/java/ClickTest.java": CLICK_TEST,
-        "src/test/java/NoLoggingTest.java": NO_LOGGING_TEST,
+        "src/test/java/ExtraTest.java": extra_test,
     }.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    output = maven("mvn test", tmp_path, installed / "repository")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    output = maven("mvn test", folder, installed / "repository")
     assert "Tests run: 2, Failures: 0, Errors: 0, Skipped: 0" in output
+
+
+def test_another_project_tests_its_own_strategy_and_gets_no_logging_back_end(installed, tmp_path):
+    run_project(tmp_path, installed, "1.20.5", DEPENDENCY, NO_LOGGING_TEST)
+
+
+@pytest.mark.parametrize("installed", ["built jar"], indirect=True)
+def test_a_project_on_flink_2_gets_every_view_from_the_same_jar(installed, tmp_path):
+    run_project(tmp_path, installed, "2.3.0", DEPENDENCY_WITHOUT_FLINK, VIEWS_TEST)
 
 
 @pytest.mark.parametrize("installed", ["clone"], indirect=True)
