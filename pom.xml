@@ -351,7 +351,8 @@
         <!-- The tests of the engine and of every view, without the long ones. -->
         <flink2.tests>
           **/internal/engine/*Test, ChartTest, ClockTest, DiagnosisTest, ExplanationTest, JobShapesTest,
-          KnownResultsTest, MistakesTest, ProgramTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
+          KnownResultsTest, LossesTest, MistakesTest, NetworkEdgeTest,
+          ProgramTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
           StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test, !*#*InAHundredRuns
         </flink2.tests>
       </properties>

@@ -24,6 +24,8 @@ import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindo
 import org.apache.flink.streaming.api.windowing.evictors.CountEvictor;
 import org.apache.flink.streaming.api.windowing.evictors.TimeEvictor;
 import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.EventTimeTrigger;
+import org.apache.flink.streaming.api.windowing.triggers.ProcessingTimeoutTrigger;
 import org.apache.flink.streaming.api.windowing.triggers.PurgingTrigger;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
@@ -260,6 +262,27 @@ class LossesTest {
     assertThat(trace.explainRecord(3).summary()).contains("went late into \"Tidy\"");
     assertThat(Sweep.of(replay, job, Duration.ZERO).keepingPercent(100).toString())
         .contains("WARNING With this bound, 2 late records");
+  }
+
+  @Test
+  void aWindowThatIsNeverClearedIsAFinding() {
+    var timeout = ProcessingTimeoutTrigger.of(EventTimeTrigger.create(), ofSeconds(3));
+    Trace trace =
+        replay("a,1000 a,2000")
+            .endingAfter(ofSeconds(20))
+            .run(s -> windows(stamped(s), 5).trigger(timeout).reduce(WindowJob.sum()));
+
+    assertThat(finding(trace, Kind.WINDOW_NEVER_CLEARED).evidence()).contains("a [0 s, 5 s)");
+    assertThat(trace.diagnose().toString()).doesNotContain("Nothing serious");
+  }
+
+  @Test
+  void aMatchThatOnlyTheEndOfInputReleasesIsANote() {
+    Trace trace =
+        replay("a,1000,0 a,2000,0").run(s -> twoFails(stamped(s)).select(match -> "alert"));
+
+    assertThat(finding(trace, Kind.END_OF_INPUT).evidence())
+        .contains("the result alert at the end of input");
   }
 
   @Test

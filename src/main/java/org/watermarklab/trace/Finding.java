@@ -45,7 +45,7 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     SLOW_INPUT,
     /** The records stopped, and with them the watermark. */
     QUIET_STREAM,
-    /** Windows fired only because the input ended. */
+    /** Windows, timers or patterns fired only because the input ended. */
     END_OF_INPUT,
     /** One millisecond decided a drop or a firing. */
     ONE_MILLISECOND,
@@ -65,6 +65,8 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     FAR_PAST,
     /** Records joined a window, and no firing reported them. */
     UNREPORTED_RECORDS,
+    /** A trigger deleted a window's clean-up timer, so the window's state is never freed. */
+    WINDOW_NEVER_CLEARED,
     /** Records joined some of their windows, and were too late for the others. */
     MISSED_WINDOWS,
     /** Late records went into code that the lab cannot see into. */

@@ -54,6 +54,10 @@ public final class Findings {
       reservations.add(
           Wording.count(losses.partlyMissedRecords(), "record") + " missed some windows");
     }
+    if (!survey.neverCleared().isEmpty()) {
+      reservations.add(
+          "Flink never cleared " + Wording.count(survey.neverCleared().size(), "window"));
+    }
     if (!losses.unwatchedLate().isEmpty()) {
       reservations.add(words.unwatched(losses.unwatchedLate()));
     }

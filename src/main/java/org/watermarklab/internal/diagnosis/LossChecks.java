@@ -45,7 +45,7 @@ record LossChecks(Survey survey, Wording words) {
 
   /** These are not in {@code dropped()}, so nothing may hide them. */
   List<Finding> outsideDropped() {
-    return Stream.of(unreported(), unwatched()).flatMap(Optional::stream).toList();
+    return Stream.of(unreported(), neverCleared(), unwatched()).flatMap(Optional::stream).toList();
   }
 
   private Optional<Finding> narrowDrop() {
@@ -236,6 +236,33 @@ record LossChecks(Survey survey, Wording words) {
                 trigger == null ? "" : " Its trigger, " + trigger + ", replaces the usual one."),
         "Use a trigger that also fires when the watermark reaches the window's end, and for each"
             + " record after that, as EventTimeTrigger does. Do not purge without firing.");
+  }
+
+  private Optional<Finding> neverCleared() {
+    List<OpenWindow> windows = survey.neverCleared();
+    if (windows.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<OpenWindow> unreported =
+        windows.stream().filter(window -> !window.unreported().isEmpty()).findFirst();
+    return Optional.of(
+        new Finding(
+            Kind.WINDOW_NEVER_CLEARED,
+            unreported.isPresent(),
+            "Flink never cleared %s, so the state of a live job would grow without end."
+                .formatted(count(windows.size(), "window")),
+            "The watermark passed the end of window %s, and its state was still there.%s"
+                .formatted(
+                    words.window(unreported.orElse(windows.get(0)).window()),
+                    unreported
+                        .map(
+                            window ->
+                                " No firing had reported "
+                                    + Wording.elements(window.unreported())
+                                    + ".")
+                        .orElse("")),
+            "With no allowed lateness, Flink clears a window from the timer at its last millisecond."
+                + " A trigger must not delete that timer while the window is open."));
   }
 
   private Optional<Finding> leftUnfired() {

@@ -34,7 +34,7 @@ record OutlierChecks(Survey survey, Wording words) {
           : note(
               Kind.FAR_FUTURE,
               Findings.nameAt(stamps, future.nextSetBit(0)) + " has a timestamp far in the future.",
-              "Its timestamp is %s.%s No later record of this run met a watermark near that time."
+              "Its timestamp is %s.%s In this run, no later record met a watermark above the ordinary timestamps."
                   .formatted(words.time(stamps.timestamp(future.nextSetBit(0))), others(future)),
               cure);
     }

@@ -7,8 +7,10 @@ import static org.watermarklab.internal.wording.Wording.count;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.watermarklab.internal.model.Producer;
 import org.watermarklab.internal.model.Standing;
 import org.watermarklab.internal.model.Survey;
+import org.watermarklab.internal.model.TimerFiring;
 import org.watermarklab.internal.model.Windows;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.wording.WatermarkSentences;
@@ -18,14 +20,18 @@ import org.watermarklab.trace.Finding.Kind;
 import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Window;
 
-/** Looks for what surprises people about windows even when the watermarks are right. */
+/** Looks for what surprises people about windows and timers even when the watermarks are right. */
 record WindowChecks(Survey survey, Wording words) {
   private static final long DAY = 86_400_000;
 
   List<Finding> find() {
     Optional<Survey.Waiting> waiting = survey.firstWaiting();
     return Stream.of(
-            waiting.flatMap(this::narrowWait), timeZone(), waiting.flatMap(this::lastWindows))
+            waiting.flatMap(this::narrowWait),
+            timeZone(),
+            waiting
+                .flatMap(this::lastWindows)
+                .or(() -> survey.firstResultAtEnd().flatMap(this::lastResults)))
         .flatMap(Optional::stream)
         .toList();
   }
@@ -58,6 +64,21 @@ record WindowChecks(Survey survey, Wording words) {
         "For local days give the window your zone's offset, negated. For UTC+8:"
             + " TumblingEventTimeWindows.of(Duration.ofDays(1), Duration.ofHours(-8))."
             + " A fixed offset does not follow daylight saving time.");
+  }
+
+  private Optional<Finding> lastResults(Producer producer) {
+    return note(
+        Kind.END_OF_INPUT,
+        "Some results of %s came only because the input ended."
+            .formatted(words.operator(producer.place().operator())),
+        "%s waited for the watermark, and gave %s at the end of input."
+            .formatted(
+                producer instanceof TimerFiring firing
+                    ? Wording.capital(words.timer(firing.timer()))
+                    : "The pattern",
+                Wording.results(producer.results())),
+        "A live stream has no end, so there such a result waits until a newer record raises the"
+            + " watermark. Check that your stream brings such records soon enough.");
   }
 
   private Optional<Finding> lastWindows(Survey.Waiting waiting) {

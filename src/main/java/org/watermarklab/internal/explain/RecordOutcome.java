@@ -71,6 +71,11 @@ record RecordOutcome(Recording recording, Wording words, RecordPath path) {
     if (own.stream().anyMatch(stop -> !stop.timers.isEmpty())) {
       return "set a timer";
     }
+    Optional<Stop> unwatched =
+        own.stream().filter(stop -> recording.unwatched().contains(operatorOf(stop))).findFirst();
+    if (unwatched.isPresent()) {
+      return "went into " + nameOf(unwatched.get()) + ", which the lab cannot see into";
+    }
     return recording.topology().operators().stream().anyMatch(Operators::isWindow)
         ? "reached no window"
         : "gave no result as it arrived";

@@ -105,6 +105,10 @@ public final class RecordReasons {
       atStage(stop, operator);
     } else if (unwatched && (furthest || stop.visit.isLate() || !stop.timers.isEmpty())) {
       atUnwatched(stop, operator);
+    } else if (unwatched && stop.visit.element().isRecord()) {
+      lines.add(
+          "It went into %s, which the lab cannot see into. The lab follows what that code emitted while it processed the record."
+              .formatted(words.operator(operator)));
     } else if (furthest) {
       atLastStop(stop, operator);
     }

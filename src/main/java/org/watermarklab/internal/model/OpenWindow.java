@@ -41,7 +41,7 @@ public final class OpenWindow {
   }
 
   /** The elements that no firing has reported yet. */
-  List<Element> unreported() {
+  public List<Element> unreported() {
     return unreported;
   }
 

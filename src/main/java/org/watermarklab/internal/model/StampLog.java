@@ -89,8 +89,8 @@ public final class StampLog {
   }
 
   /**
-   * Finds an ordinary record that met a watermark nearer to a far-future timestamp than to any
-   * ordinary one. An assigner that distrusts such timestamps has none.
+   * Finds an ordinary record that met a watermark which only a far-future timestamp can explain. An
+   * assigner that distrusts such timestamps has none.
    */
   public Optional<Overrun> overrun() {
     Outliers outliers = delays().outliers();
@@ -103,8 +103,7 @@ public final class StampLog {
         ordinary.accept(timestamps[i]);
         long watermark = watermarksMet[i];
         Map.Entry<Long, Integer> cause = future.ceilingEntry(watermark);
-        // These are doubles, because the timestamp may be Long.MAX_VALUE.
-        if (cause != null && watermark > ((double) cause.getKey() + ordinary.getMax()) / 2) {
+        if (cause != null && watermark > ordinary.getMax()) {
           return Optional.of(new Overrun(cause.getValue(), watermark, ordinary));
         }
       }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.internal.recording.TimeFormat;
 import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
@@ -44,6 +45,7 @@ public final class Survey {
   private @Nullable Visit firstUnstamped;
   private @Nullable NarrowDrop firstNarrowDrop;
   private @Nullable Waiting firstWaiting;
+  private @Nullable Producer firstResultAtEnd;
   private int narrowDrops;
   private boolean tickedAmongRecords;
   private boolean firedAgainForLateElement;
@@ -162,6 +164,23 @@ public final class Survey {
         .toList();
   }
 
+  /** The event-time windows that Flink had not cleared, although their time was over. */
+  public List<OpenWindow> neverCleared() {
+    return walk.windows().open().stream()
+        .filter(open -> Operators.isEventTimeWindow(open.place().operator()))
+        // Flink sets no clean-up timer for a window that is meant to stay open for ever.
+        .filter(open -> !TimeFormat.isExtreme(Windows.closesAt(open.place(), open.window())))
+        .filter(
+            open ->
+                walk.watermarks().of(open.place()) >= Windows.closesAt(open.place(), open.window()))
+        .toList();
+  }
+
+  /** The first event-time timer or CEP match to give a result only because the input ended. */
+  public Optional<Producer> firstResultAtEnd() {
+    return Optional.ofNullable(firstResultAtEnd);
+  }
+
   /** How a consumer's watermark reached {@code Long.MAX_VALUE} because an input went idle. */
   public Optional<Rise> endOfTimeThroughIdleness() {
     return standings.keySet().stream()
@@ -269,6 +288,12 @@ public final class Survey {
 
     @Override
     public void visited(Visit visit) {
+      Producer producer = visit.element().producer();
+      if (firstResultAtEnd == null
+          && visit.moment().isEndOfInput()
+          && waitsForWatermark(producer)) {
+        firstResultAtEnd = producer;
+      }
       if (!Operators.dropsLateRecords(visit.place().operator())) {
         return;
       }
@@ -286,6 +311,12 @@ public final class Survey {
           && narrowDrops++ == 0) {
         firstNarrowDrop = new NarrowDrop(visit, last, walk.watermarks().riseOf(visit.place()));
       }
+    }
+
+    private boolean waitsForWatermark(@Nullable Producer producer) {
+      return producer instanceof TimerFiring firing
+          ? firing.timer().eventTime()
+          : producer != null && producer.place().operator().kind() == Operator.Kind.CEP;
     }
 
     @Override
