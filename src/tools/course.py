@@ -22,12 +22,12 @@ NOT_ATTEMPTED, WRONG, RIGHT = "Not attempted", "Wrong", "Right"
 
 
 def read_if_notebook(path: Path) -> Any:
-    """The notebook, or None if the file is missing or is not a notebook."""
+    """The notebook, or None if the file cannot be read or is not a notebook."""
     try:
         notebook = json.loads(path.read_text(encoding="utf-8"))
         has_cells = all({"cell_type", "source"} <= cell.keys() for cell in notebook["cells"])
         return notebook if has_cells and isinstance(notebook["metadata"], dict) else None
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
 

@@ -22,6 +22,9 @@ stage_format() {
 
 stage_lint() {
   "$test_tools/bin/shellcheck" --external-sources lab .ci/run binder/postBuild binder/start src/tools/*.sh
+  ensure_environment "$LAB_ENVIRONMENTS/actionlint" src/test/actionlint.yml actionlint
+  "$LAB_ENVIRONMENTS/actionlint/bin/actionlint" -shellcheck "$test_tools/bin/shellcheck" \
+    .github/workflows/*.yml
   "$test_tools/bin/ruff" check binder src
   # The tools run in the learner's environment, so that is where their imports are looked up.
   "$test_tools/bin/python" -m mypy --python-executable "$LAB_PYTHON"

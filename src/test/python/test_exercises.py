@@ -14,6 +14,7 @@ import handout
 from checkout import ROOT
 from drivers import Cells, notebook_of
 from notebook_runner import start_kernel
+from stored_outputs import refresh
 
 FIXTURES = ROOT / "src/test/resources/exercises"
 MANUAL = (ROOT / "docs/exercises.md").read_text(encoding="utf-8")
@@ -173,6 +174,14 @@ def test_nothing_is_handed_out_if_the_class_would_not_get_an_exercise(course):
     assert "No lesson checks new" in next(handout.notes_on_what_is_left_out())
     nbformat.write(notebook_of('Exercise.named("new")'), course / "notebooks/my-work/01-a.ipynb")
     assert_nothing_is_handed_out(course, "new is only in your working copy")
+
+
+def test_a_refresh_is_no_progress_even_in_the_learners_folder(course):
+    notebook = course / "notebooks/my-work/01-a.ipynb"
+    nbformat.write(notebook_of('org.watermarklab.Exercise.named("wait").check(5)'), notebook)
+    assert refresh(notebook) == []
+    assert "Wrong: wait" in notebook.read_text()
+    assert not notebook.with_name("progress.jsonl").exists()
 
 
 def test_the_command_fails_on_a_broken_file(tmp_path):

@@ -12,7 +12,7 @@ from drivers import wait_for
 
 TEST_TOOLS = """#!/usr/bin/env bash
 mkdir -p "$4/bin"
-for tool in python ruff shellcheck; do
+for tool in python ruff shellcheck actionlint; do
   printf '#!/usr/bin/env bash\\n[ "$FAILING_TOOL" != %s ]' $tool >"$4/bin/$tool"
   chmod +x "$4/bin/$tool"
 done
@@ -124,7 +124,8 @@ def test_one_failing_check_fails_the_whole_test_run_and_the_other_stages_still_r
     lab.original.unlink()
     lab.run("setup")
     (lab.programs / "micromamba").write_text(TEST_TOOLS)
-    shutil.copy(ROOT / "src/test/environment.yml", lab.root / "src/test")
+    for environment in ("environment.yml", "actionlint.yml"):
+        shutil.copy(ROOT / "src/test" / environment, lab.root / "src/test")
 
     java = lab.root / ".lab/environments/learner/lib/jvm/bin/java"
     java.parent.mkdir(parents=True)
@@ -133,7 +134,7 @@ def test_one_failing_check_fails_the_whole_test_run_and_the_other_stages_still_r
 
     passed = dict.fromkeys(["format", "lint", "java", "notebooks", "exercises", "python"], "passed")
     assert verdicts() == passed
-    assert verdicts(status=1, FAILING_TOOL="shellcheck") == passed | {"lint": "FAILED"}
+    assert verdicts(status=1, FAILING_TOOL="actionlint") == passed | {"lint": "FAILED"}
     assert verdicts(status=1, FAILING_TOOL="java") == passed | {"exercises": "FAILED"}
     assert verdicts(status=1, MAVEN_FAILS="yes") == passed | {"format": "FAILED", "java": "FAILED"}
 
