@@ -158,7 +158,8 @@ public final class Sweep implements View {
                 .apply(
                     Duration.ofMillis(millis),
                     warning -> {
-                      // One replay gives at most eleven lines.
+                      // A sweep prints no more warnings than one replay can: ten, and a line that
+                      // counts the rest.
                       if (warned.size() < 11 && warned.add(warning)) {
                         System.err.println(warning);
                       }

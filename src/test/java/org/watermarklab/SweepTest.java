@@ -107,7 +107,7 @@ class SweepTest {
             .keepingPercent(100);
 
     assertThat(choice.strategy()).isEmpty();
-    assertThat(choice.toString()).contains("cannot stand in", "Duration.ofMillis(3002L)");
+    assertThat(choice.toString()).contains("cannot replace it", "Duration.ofMillis(3002L)");
   }
 
   @Test

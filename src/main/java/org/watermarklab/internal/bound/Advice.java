@@ -23,7 +23,7 @@ public record Advice(
     @Nullable String recordType,
     List<String> warnings) {
 
-  /** Goes by the watermarks that Flink was offered, whichever assigner made them. */
+  /** The line is based on the watermarks that Flink was offered, whichever assigner made them. */
   public Optional<String> strategy() {
     String line = "WatermarkStrategy.<%s>forBoundedOutOfOrderness(Duration.ofMillis(%dL))";
     return trial.lag() < 0
@@ -55,8 +55,8 @@ public record Advice(
     }
     if (strategy().isEmpty()) {
       return report.say(
-          "This job's watermark is not the highest timestamp less a fixed time at each tick, so"
-              + " forBoundedOutOfOrderness cannot stand in for it. Give your own assigner"
+          "This job's watermark is not the highest timestamp minus a fixed time at each tick, so"
+              + " forBoundedOutOfOrderness cannot replace it. Give your own assigner"
               + format(" Duration.ofMillis(%dL).", trial.bound()));
     }
     report.code(strategy().orElseThrow());
@@ -72,7 +72,7 @@ public record Advice(
     }
     return report.footnote(
         (recordType == null ? "T is the type of the stream. " : "")
-            + "Go on with withTimestampAssigner(...), and keep the job's idleness and watermark"
+            + "Add withTimestampAssigner(...), and keep the job's idleness and watermark"
             + " interval. The search assumes that a larger bound never loses more.");
   }
 

@@ -60,7 +60,7 @@ public final class Plots {
         Images.png(chart), "Records by delay. The bars " + names + " hold " + counts + ".");
   }
 
-  /** Nothing unless some window fired before the input ended. */
+  /** Returns an empty string unless a window fired before the input ended. */
   static String curve(List<Trial> all) {
     List<Trial> trials = all.stream().filter(trial -> trial.fired() > 0).toList();
     if (trials.isEmpty()) {

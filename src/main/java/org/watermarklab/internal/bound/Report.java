@@ -17,7 +17,7 @@ public final class Report {
     return String.format(Locale.ROOT, format, values);
   }
 
-  /** Exact below a minute, and above it to the second, minute or hour. A dash for -1. */
+  /** Writes a duration exactly below a minute, and rounded above it. A negative one is a dash. */
   public static String roughly(long millis) {
     long unit =
         millis < 60_000 ? 1 : millis < 300_000 ? 1000 : millis < 86_400_000 ? 60_000 : 3_600_000;
@@ -59,7 +59,7 @@ public final class Report {
         rows.stream().map(row -> format(line, row.toArray())).collect(joining("\n")));
   }
 
-  /** Adds a picture, of which the plain text shows nothing. */
+  /** Adds a picture. The plain text leaves it out. */
   public Report image(String img) {
     html.append(img);
     return this;

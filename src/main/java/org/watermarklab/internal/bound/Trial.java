@@ -70,7 +70,7 @@ public record Trial(
         seen.hash);
   }
 
-  /** Rounded down, so that only a replay which loses nothing reads as 100. */
+  /** The percentage is rounded down, so that only a replay which loses nothing shows 100. */
   String kept() {
     return Report.format("%.2f %%", Math.floorDiv(10_000L * (records - lost), records) / 100.0);
   }
@@ -137,7 +137,7 @@ public record Trial(
       }
     }
 
-    /** From arrival to arrival, so that it holds where event time is on quite another clock. */
+    /** The wait is measured between two arrivals, because event time may be years behind them. */
     private void resultFor(long timestamp) {
       if (walk.moment().isEndOfInput()) {
         firedAtEnd++;

@@ -76,7 +76,8 @@ public final class Trials {
     swept.forEach(trial -> tried.put(trial.bound(), trial));
     try (Kernel.ProgressBar progress = new Kernel.ProgressBar()) {
       progress.show(0, 1);
-      // More than any record can need, even in a job that rounds its bound down to days.
+      // This bound is more than any record can need, even in a job that rounds its bound down to
+      // days.
       Trial high = tried.computeIfAbsent(span + 86_400_001, this::trial);
       tried.computeIfAbsent(0L, this::trial);
       if (sameWatermarks(tried.values())) {

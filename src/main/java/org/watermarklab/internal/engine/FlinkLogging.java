@@ -15,7 +15,7 @@ import java.util.logging.SimpleFormatter;
 final class FlinkLogging {
   private static final ThreadLocal<Recorder> RECORDER = new ThreadLocal<>();
 
-  // Held here, because a logger that nothing refers to is collected with its settings.
+  // The loggers are kept here, because Java discards an unused logger together with its settings.
   private static final List<Logger> MACHINERY =
       List.of(Logger.getLogger("org.apache.flink"), Logger.getLogger("org.apache.pekko"));
   private static final List<Logger> ASSIGNERS =

@@ -12,7 +12,7 @@ import org.watermarklab.internal.recording.Values;
 import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Place;
 
-/** Records each call of one watermark generator, what it offers, and what Flink makes of that. */
+/** Records each call of one watermark generator, what it offers, and whether Flink forwards it. */
 final class GeneratorProbe implements WatermarkGenerator<Object> {
   private final WatermarkGenerator<Object> generator;
   private final Place place;

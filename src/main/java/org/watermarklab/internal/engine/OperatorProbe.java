@@ -79,7 +79,7 @@ final class OperatorProbe implements InvocationHandler {
     } catch (Throwable thrown) {
       session.blame(output.place);
       if (startsTask) {
-        // The replay chains more than plain Flink does. Upstream code must not catch this.
+        // On plain Flink the sender is another task, so its code could not catch this exception.
         session.fail(thrown);
       }
       throw thrown;
@@ -93,7 +93,7 @@ final class OperatorProbe implements InvocationHandler {
         StreamRecord<Object> element = (StreamRecord<Object>) arguments[0];
         process(1, element, () -> ((Input<Object>) operator).processElement(element));
       }
-      // Called for every record, and reflection would cost more than the call itself.
+      // Flink calls this for every record, and reflection would cost more than the call itself.
       case "setKeyContextElement" ->
           ((Input<Object>) operator).setKeyContextElement((StreamRecord<Object>) arguments[0]);
       case "processElement1" ->

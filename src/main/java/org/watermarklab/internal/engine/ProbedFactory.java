@@ -15,7 +15,7 @@ import org.apache.flink.streaming.runtime.tasks.ProcessingTimeServiceAware;
 import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 
-/** Makes Flink's own operator, but gives it the virtual clock and puts probes round it. */
+/** Makes Flink's own operator, but gives it the virtual clock and wraps it in probes. */
 class ProbedFactory<T> implements StreamOperatorFactory<T> {
   private static final long serialVersionUID = 1L;
 

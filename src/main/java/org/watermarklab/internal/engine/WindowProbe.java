@@ -121,7 +121,7 @@ final class WindowProbe implements KindProbe {
       recorder.add(new Fact.Merged(output.place, from, pane.window));
       merging = null;
     }
-    // A session that the element joins stands in for the one-element window that it was assigned.
+    // A session that the element joins replaces the one-element window that it was assigned.
     if (sessions) {
       unjoined.clear();
     } else {

@@ -23,7 +23,7 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
   private static final int SAMPLED_STEPS = 2_000;
 
   /**
-   * How the times of one kind read.
+   * How event times, or arrivals, are written.
    *
    * @param clock whether they are UTC clock times, and not seconds
    * @param date the day that most of them are on, which is then left out of each
@@ -37,7 +37,8 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
         return new Scale(false, null);
       }
       LocalDate date = utc(sorted[last / 2]).toLocalDate();
-      // A stray time months away can carry its own date. Neighbouring days would be confused.
+      // A time that is months away is written with its date. But if many times are on the
+      // neighbouring days, all need their date, or a reader would confuse the days.
       long onOtherDays =
           LongStream.of(sorted)
               .filter(time -> Math.abs(time - sorted[last / 2]) < 30 * DAY)
@@ -64,7 +65,7 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
       return utc.format(DateTimeFormatter.ofPattern(pattern, Locale.ROOT));
     }
 
-    /** What to say once about all the times, such as "UTC, 2019-01-17". Nothing for seconds. */
+    /** A note for all the times, such as "UTC, 2019-01-17". Times in seconds need none. */
     public Optional<String> note() {
       return clock ? Optional.of(date == null ? "UTC" : "UTC, " + date) : Optional.empty();
     }
@@ -73,7 +74,8 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
   public static TimeFormat of(Recording recording) {
     List<Step> steps = recording.steps();
     LongStream.Builder timestamps = LongStream.builder();
-    // An odd stride, because records and ticks often take turns.
+    // The stride is odd, because records and ticks often alternate and an even one would see only
+    // ticks.
     for (int i = 0; i < steps.size(); i += (steps.size() / SAMPLED_STEPS) | 1) {
       for (Fact fact : steps.get(i).facts()) {
         if (fact instanceof Fact.Stamped stamped) {
@@ -112,7 +114,9 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
     return text.strip();
   }
 
-  /** Whether this is no real time but an end of {@code long}'s range, or a sum that passed one. */
+  /**
+   * Whether this is too near {@code Long.MIN_VALUE} or {@code Long.MAX_VALUE} to be a real time.
+   */
   public static boolean isExtreme(long time) {
     return time < Long.MIN_VALUE / 2 || time > Long.MAX_VALUE / 2;
   }
