@@ -19,7 +19,11 @@ final class Behaviour {
           Aspect.RESULTS,
           Aspect.SIDE_OUTPUTS);
 
-  private Behaviour() {}
+  private final int format;
+
+  Behaviour(int format) {
+    this.format = format;
+  }
 
   /** Whether all is the same, including the assigner's class name and fields. */
   static boolean isIdentical(AnswerRun one, AnswerRun other) {
@@ -28,7 +32,7 @@ final class Behaviour {
   }
 
   /** Whether the two would add the same to a digest. */
-  static boolean isAlike(AnswerRun one, AnswerRun other) {
+  boolean isAlike(AnswerRun one, AnswerRun other) {
     return outline(one).equals(outline(other));
   }
 
@@ -49,16 +53,22 @@ final class Behaviour {
     return digest(Values.text(value));
   }
 
-  static String digestOfRuns(List<AnswerRun> runs) {
+  String digestOfRuns(List<AnswerRun> runs) {
     List<String> parts = new ArrayList<>();
     runs.forEach(run -> parts.addAll(outline(run)));
     return digest(parts.toString());
   }
 
-  private static List<String> outline(AnswerRun run) {
+  private List<String> outline(AnswerRun run) {
     String failure = run.failure() == null ? "null" : run.failure().message();
     // Places and generated class names differ between a cell and a file, so they are left out.
-    return List.of(text(run, OUTLINED), failure.replaceAll("\nThrown from .*|\\S*(\\$|@)\\S*", ""));
+    // Format 2 also tells an answer that marks an input idle from one that does not.
+    boolean idle =
+        format > 1
+            && run.facts().filter(facts -> facts.wasIdleBefore(Integer.MAX_VALUE)).isPresent();
+    return List.of(
+        text(run, OUTLINED) + (idle ? " idle" : ""),
+        failure.replaceAll("\nThrown from .*|\\S*(\\$|@)\\S*", ""));
   }
 
   private static String text(AnswerRun run, List<Aspect> aspects) {

@@ -3,6 +3,7 @@ package org.watermarklab.internal.exercise;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.Feedback.Outcome;
 import org.watermarklab.Trace;
@@ -53,7 +54,7 @@ final class FeedbackWriter {
     if (found instanceof Mismatch.WrongPrediction prediction) {
       explainPrediction(prediction, card);
     } else {
-      explain(attempt, found, card);
+      explain(attempt, found, () -> new KnownAnswers(judge).explanationOf(attempt, found), card);
     }
     if (judge.file.has(SectionKind.HINT)) {
       card.prose("for a hint", "Run `Exercise.named(\"" + name + "\").hint()`.");
@@ -93,7 +94,8 @@ final class FeedbackWriter {
                 "This does the same as the starter code. If you have changed it, your change made no difference to Flink.")
             .foldingTheRest("Show what goes wrong, and why");
     if (match == StarterMatch.SAME) {
-      explain(attempt, found, card);
+      // A Wrong section is about a change to the starter, which this answer may not have made.
+      explain(attempt, found, Optional::empty, card);
     } else {
       // A lesson's stored output must be the same in every run, and this answer's chart is not.
       addValues(found, card);
@@ -138,11 +140,12 @@ final class FeedbackWriter {
                     + chart(wrong.run())));
   }
 
-  private void explain(Attempt attempt, Mismatch found, Card card) {
+  private void explain(
+      Attempt attempt, Mismatch found, Supplier<Optional<String>> authorsExplanation, Card card) {
     Mismatch shown = judge.shrink(found, attempt);
     addValues(shown, card);
-    new LikelyCause(judge, attempt, found, shown)
-        .find()
+    new LikelyCause(judge, attempt, shown)
+        .find(authorsExplanation)
         .ifPresent(
             cause -> {
               if (cause.isMarkdown()) {

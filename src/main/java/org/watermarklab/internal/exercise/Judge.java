@@ -143,6 +143,11 @@ final class Judge {
     return run.facts().map(aspect::of);
   }
 
+  /** Empty in a handout. */
+  Optional<Trace> traceOfSolution(ReadingStream stream) {
+    return solution().map(solution -> solution.on(stream).trace());
+  }
+
   private Optional<Attempt> solution() {
     return file.one(SectionKind.SOLUTION)
         .map(

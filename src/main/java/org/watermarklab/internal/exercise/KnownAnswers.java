@@ -16,9 +16,11 @@ final class KnownAnswers {
   }
 
   private final Judge judge;
+  private final Behaviour behaviour;
 
   KnownAnswers(Judge judge) {
     this.judge = judge;
+    behaviour = new Behaviour(judge.file.format());
   }
 
   StarterMatch matchWithStarter(Attempt attempt, Mismatch found) {
@@ -53,7 +55,7 @@ final class KnownAnswers {
                     ? wrong.code().equals(digest(attempt, found))
                     : judge
                         .attemptIn(wrong)
-                        .filter(known -> agree(attempt, known, found, Behaviour::isAlike))
+                        .filter(known -> agree(attempt, known, found, behaviour::isAlike))
                         .isPresent())
         .map(Section::explanation)
         .findFirst();
@@ -98,7 +100,7 @@ final class KnownAnswers {
   }
 
   private String digest(Attempt attempt, Mismatch found) {
-    return Behaviour.digestOfRuns(identifyingRuns(attempt, found));
+    return behaviour.digestOfRuns(identifyingRuns(attempt, found));
   }
 
   /**

@@ -3,6 +3,7 @@ package org.watermarklab.internal.exercise;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.watermarklab.Trace;
 import org.watermarklab.trace.Finding;
 
@@ -20,26 +21,33 @@ final class LikelyCause {
           Finding.Kind.QUIET_STREAM,
           Finding.Kind.JOB_FAILED);
 
+  /** Only these findings can explain a drop. The others describe a watermark that is too low. */
+  private static final Set<Finding.Kind> CAUSES_OF_DROPS =
+      Set.of(
+          Finding.Kind.OVERFLOW,
+          Finding.Kind.WALL_CLOCK,
+          Finding.Kind.WATERMARK_AHEAD,
+          Finding.Kind.FAR_FUTURE,
+          Finding.Kind.MICROS_FOR_MILLIS);
+
   /** A cause in Markdown, or in plain text if it may quote what the learner's code produced. */
   record CauseText(String text, boolean isMarkdown) {}
 
   private final Judge judge;
   private final Attempt attempt;
-  private final Mismatch found;
   private final Mismatch shown;
 
-  /** The mismatch that is shown is the one that was found, or a shrunk one. */
-  LikelyCause(Judge judge, Attempt attempt, Mismatch found, Mismatch shown) {
+  LikelyCause(Judge judge, Attempt attempt, Mismatch shown) {
     this.judge = judge;
     this.attempt = attempt;
-    this.found = found;
     this.shown = shown;
   }
 
-  Optional<CauseText> find() {
+  /** The first cause that applies. The author's explanation of a like answer may be one. */
+  Optional<CauseText> find(Supplier<Optional<String>> authorsExplanation) {
     return stateInStaticFields()
         .or(this::idsComparedByIdentity)
-        .or(() -> new KnownAnswers(judge).explanationOf(attempt, found))
+        .or(authorsExplanation)
         .or(this::neighbourIsRight)
         .or(() -> learnersRun().flatMap(this::overflowOrSeconds))
         .or(this::exactCauseOfMismatch)
@@ -166,7 +174,15 @@ final class LikelyCause {
     if (trace == null || !attempt.isCode() || wrongTimestamp) {
       return Optional.empty();
     }
+    boolean isDrop = trace.dropped().stream().anyMatch(drop -> drop.record() == shown.record());
+    List<Finding.Kind> inSolution =
+        judge.traceOfSolution(shown.run().stream()).stream()
+            .flatMap(right -> right.diagnose().warnings().stream())
+            .map(Finding::kind)
+            .toList();
     return trace.diagnose().warnings().stream()
+        .filter(finding -> !inSolution.contains(finding.kind()))
+        .filter(finding -> !isDrop || CAUSES_OF_DROPS.contains(finding.kind()))
         .filter(finding -> !SYMPTOMS.contains(finding.kind()))
         .map(Finding::summary)
         .findFirst();

@@ -110,6 +110,10 @@ final class Promise {
     if (live && first.seconds() * 1000 > first.arrivalMillis()) {
       return false;
     }
+    // Until a tick has followed the first reading, correct assigners differ in their watermark.
+    if (part.size() > 1 && part.entries().get(1).arrivalMillis() - first.arrivalMillis() < 1000) {
+      return false;
+    }
     Map<String, Long> lastArrivals = new HashMap<>();
     for (ReadingStream.Entry entry : part.entries()) {
       String split = splitOf(entry.sensor());

@@ -79,7 +79,7 @@ final class StreamGenerator {
     for (int i = 0; i < count; i++) {
       // Every split starts at once, so that none is empty or silent for too long at first.
       boolean starting = i < splits.size();
-      nowMillis += starting ? 1000 : gapMillis();
+      nowMillis += starting ? 1000 : gapMillis(promise.bursts && i > 1);
       sensor = starting ? sensors.get(i) : nextSensor(sensor);
       long seconds = nextSeconds(sensor) + (starting ? 0 : clockJump());
       if (sensor.equals(promise.fastClock.sensor())) {
@@ -100,8 +100,8 @@ final class StreamGenerator {
     return chance(30) ? promise.backlog : upTo(Math.min(promise.backlog, 8 * promise.step));
   }
 
-  private long gapMillis() {
-    if (promise.bursts && chance(30)) {
+  private long gapMillis(boolean mayBurst) {
+    if (mayBurst && chance(30)) {
       return 50;
     }
     if (promise.silence == 0) {
