@@ -28,6 +28,7 @@ final class LikelyCause {
           Finding.Kind.WALL_CLOCK,
           Finding.Kind.WATERMARK_AHEAD,
           Finding.Kind.FAR_FUTURE,
+          Finding.Kind.MAX_WATERMARK,
           Finding.Kind.MICROS_FOR_MILLIS);
 
   /** A cause in Markdown, or in plain text if it may quote what the learner's code produced. */

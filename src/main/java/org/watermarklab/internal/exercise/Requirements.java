@@ -132,6 +132,11 @@ public abstract class Requirements extends Vocabulary {
     return RootAccess.recordingOf(trace).watermarkInterval();
   }
 
+  /** When a record arrived, on the replay's clock. Records count from 1. */
+  public static long arrivalOf(Trace trace, int record) {
+    return RootAccess.recordingOf(trace).input(record).arrival();
+  }
+
   /** Whether any split or subtask was marked idle. */
   public static boolean wasIdle(Trace trace) {
     return RunFacts.of(trace).wasIdleBefore(Integer.MAX_VALUE);

@@ -6,13 +6,23 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.Trace;
+import org.watermarklab.internal.model.AssignerCall;
+import org.watermarklab.internal.model.Element;
+import org.watermarklab.internal.model.GeneratorHistory;
+import org.watermarklab.internal.model.JobOutput;
+import org.watermarklab.internal.model.Moment;
+import org.watermarklab.internal.model.OpenWindow;
+import org.watermarklab.internal.model.Rise;
+import org.watermarklab.internal.model.RunListener;
+import org.watermarklab.internal.model.Survey;
+import org.watermarklab.internal.model.Visit;
+import org.watermarklab.internal.model.Walk;
 import org.watermarklab.internal.recording.Recording;
-import org.watermarklab.trace.Fact;
 import org.watermarklab.trace.Operator;
-import org.watermarklab.trace.Step;
+import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
 
-/** What exercises need to know about a run. No other class of this package reads its steps. */
+/** What exercises need to know about a run. It is all read from the model, in this one class. */
 final class RunFacts {
   record RecordTimestamp(int record, long millis) {}
 
@@ -37,7 +47,6 @@ final class RunFacts {
   final List<Output> outputs = new ArrayList<>();
   final Set<Window> clearedWindows = new HashSet<>();
   private int firstIdleAfterRecord = Integer.MAX_VALUE;
-  private boolean overflowed;
 
   @SuppressWarnings("ReferenceEquality") // Comparing two recordings would walk both.
   static RunFacts of(Trace trace) {
@@ -52,38 +61,47 @@ final class RunFacts {
 
   private RunFacts(Recording recording) {
     this.recording = recording;
-    for (Step step : recording.steps()) {
-      step.facts().forEach(fact -> read(step, fact));
-    }
-  }
+    Walk walk = new Walk(recording);
+    walk.run(
+        new RunListener() {
+          @Override
+          public void stamped(Place generator, Element element, long watermark) {
+            timestamps.add(new RecordTimestamp(element.record(), element.timestamp()));
+          }
 
-  private void read(Step step, Fact fact) {
-    boolean live = step.kind() != Step.Kind.END_OF_INPUT;
-    if (fact instanceof Fact.Stamped stamped) {
-      timestamps.add(new RecordTimestamp(stamped.record(), stamped.timestamp()));
-    } else if (fact instanceof Fact.Emitted out) {
-      outputs.add(
-          new Output(
-              out.value(),
-              out.timestamp(),
-              out.sideOutput() != null,
-              step.time(),
-              step.record(),
-              !live));
-    } else if (fact instanceof Fact.Cleared cleared) {
-      clearedWindows.add(cleared.window());
-    } else if (fact instanceof Fact.Idle) {
-      firstIdleAfterRecord = Math.min(firstIdleAfterRecord, step.record());
-    } else if (live && fact instanceof Fact.Offered offered) {
-      // After the first record, exactly Long.MAX_VALUE is more likely to be sent on purpose.
-      boolean onPurpose = offered.watermark() == Long.MAX_VALUE && step.record() > 0;
-      overflowed |= offered.watermark() > Long.MAX_VALUE / 2 && !onPurpose;
-    } else if (live
-        && fact instanceof Fact.Advanced advanced
-        && fact.place().subtask() == 0
-        && fact.place().operator().kind() == Operator.Kind.RESULTS) {
-      watermarks.add(new ResultWatermark(advanced.watermark(), step.time(), step.record()));
-    }
+          @Override
+          public void rose(Place place, Rise rise) {
+            Moment moment = rise.moment();
+            if (place.operator().kind() == Operator.Kind.RESULTS
+                && place.subtask() == 0
+                && !moment.isEndOfInput()) {
+              watermarks.add(new ResultWatermark(rise.watermark(), moment.time(), moment.record()));
+            }
+          }
+
+          @Override
+          public void idlenessChanged(Place place, boolean idle) {
+            firstIdleAfterRecord = Math.min(firstIdleAfterRecord, walk.moment().record());
+          }
+
+          @Override
+          public void closed(OpenWindow window) {
+            clearedWindows.add(window.window());
+          }
+
+          @Override
+          public void emitted(JobOutput out, Element from) {
+            Moment now = walk.moment();
+            outputs.add(
+                new Output(
+                    out.value(),
+                    out.timestamp(),
+                    out.sideOutput() != null,
+                    now.time(),
+                    now.record(),
+                    now.isEndOfInput()));
+          }
+        });
   }
 
   /** The watermark at the job's results just before the next record, or the end of input. */
@@ -96,7 +114,7 @@ final class RunFacts {
   }
 
   boolean watermarkOverflowed() {
-    return overflowed;
+    return Survey.of(recording).generators().stream().anyMatch(GeneratorHistory::hasOverflowed);
   }
 
   boolean wasIdleBefore(int record) {
@@ -104,10 +122,48 @@ final class RunFacts {
   }
 
   /** All that happened, the assigner's class and fields included, to compare two runs by. */
-  String details() {
-    return recording.watermarkInterval()
-        + " "
-        + recording.topology().operators()
-        + recording.steps();
+  List<Object> details() {
+    List<Object> details = new ArrayList<>();
+    details.addAll(
+        List.of(
+            recording.watermarkInterval(),
+            recording.topology().operators(),
+            timestamps,
+            watermarks,
+            clearedWindows));
+    // A learner's values need not have an equals method.
+    for (Aspect aspect :
+        List.of(Aspect.FIRING_TIMES, Aspect.DROPS, Aspect.RESULT_MOMENTS, Aspect.SIDE_OUTPUTS)) {
+      details.add(aspect.of(this).asText());
+    }
+    new Walk(recording)
+        .run(
+            new RunListener() {
+              @Override
+              public void stepBegins(Moment moment) {
+                details.add(moment);
+              }
+
+              @Override
+              public void called(AssignerCall call) {
+                details.add(call);
+              }
+
+              @Override
+              public void offered(Place generator, long watermark, boolean forwarded) {
+                details.add(watermark);
+              }
+
+              @Override
+              public void idlenessChanged(Place place, boolean idle) {
+                details.add(List.of(place, idle));
+              }
+
+              @Override
+              public void visited(Visit visit) {
+                details.add(visit.place());
+              }
+            });
+    return details;
   }
 }

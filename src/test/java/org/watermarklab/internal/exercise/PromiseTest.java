@@ -1,0 +1,164 @@
+package org.watermarklab.internal.exercise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.watermarklab.internal.exercise.ReadingStream.Entry;
+
+/** Generating and shrinking streams, which needs no Flink. */
+class PromiseTest {
+  @ParameterizedTest
+  @CsvSource({
+    "'disorder: 2 s; window: 10 s', 2, 1000",
+    "'disorder: 90 s; silence: 1 min; bursts: yes', 90, 60000",
+    "'splits: yes; disorder: 2 s; backlog: 1 h; silence: 3 s', 2, 3000",
+    "'splits: yes; silence: 2 min', 0, 120000",
+    "'live: yes; disorder: 2 s; window: 10 s; silence: 5 s', 2, 5000",
+    "'equal timestamps: no; disorder: 3 s; step: 2 s', 3, 1000"
+  })
+  void streamsReachTheLimitsAndNeverPassThem(String terms, long disorder, long silenceMillis) {
+    Promise promise = promise(terms);
+    long largestDisorder = 0;
+    long longestSilence = 0;
+    for (ReadingStream stream : manyStreams(promise)) {
+      assertThat(promise.isKeptBy(stream)).as("%s", stream).isTrue();
+      Map<String, Long> highest = new HashMap<>();
+      Map<String, Long> arrivals = new HashMap<>();
+      for (Entry entry : stream.entries()) {
+        String split = promise.splitOf(entry.sensor());
+        largestDisorder =
+            Math.max(
+                largestDisorder,
+                highest.merge(split, entry.seconds(), Math::max) - entry.seconds());
+        Long previous = arrivals.put(split, entry.arrivalMillis());
+        longestSilence =
+            Math.max(longestSilence, previous == null ? 0 : entry.arrivalMillis() - previous);
+      }
+    }
+    assertThat(largestDisorder).isEqualTo(disorder);
+    assertThat(longestSilence).isEqualTo(silenceMillis);
+  }
+
+  @Test
+  void aLiveReadingIsDelayedByAtMostTheDisorderAndASilenceUnlessItsClockJumps() {
+    Promise promise = promise("live: yes; disorder: 2 s; silence: 5 s; clock jumps: 1 h to 1 d");
+    assertThat(manyStreams(promise).stream().flatMap(stream -> stream.entries().stream()))
+        .map(entry -> entry.arrivalMillis() / 1000 - entry.seconds())
+        .allMatch(delay -> (delay >= 0 && delay <= 7) || (delay <= 7 - 3600 && delay >= -86_400))
+        .anyMatch(delay -> delay < 0);
+  }
+
+  @Test
+  void aSensorUsesATimestampOnceIfThatIsPromised() {
+    for (ReadingStream stream : manyStreams(promise("equal timestamps: no; disorder: 3 s"))) {
+      assertThat(stream.entries()).map(e -> e.sensor() + " " + e.seconds()).doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void streamsAreTheSameEachTimeAndSurviveBeingWrittenDown() {
+    String terms = "silence: 1 min; bursts: yes; marker: -99 from sensor_2";
+    List<ReadingStream> streams = StreamGenerator.streamsOf(promise(terms));
+    assertThat(StreamGenerator.streamsOf(promise(terms))).isEqualTo(streams);
+
+    ReadingStream longest = streams.get(streams.size() - 1);
+    ExerciseFile file = file(longest.toString(), "");
+    assertThat(ReadingStream.allIn(file.all(SectionKind.STREAMS).get(0), file))
+        .containsExactly(longest);
+  }
+
+  @Test
+  void noIdIsTheSameObjectAsALiteral() {
+    ExerciseFile file = file("1 2", "");
+    assertThat(ReadingStream.allIn(file.all(SectionKind.STREAMS).get(0), file).get(0).readings())
+        .allSatisfy(
+            reading -> assertThat(reading.getId()).isEqualTo("sensor_1").isNotSameAs("sensor_1"));
+  }
+
+  @Test
+  void shrinkingKeepsTheReadingsThatMatterAndThePromise() {
+    Promise promise = promise("splits: yes");
+    ReadingStream stream = StreamGenerator.generate(promise, 7, 16, false);
+    double culprit = stream.entries().get(11).temperature();
+
+    Mismatch shrunk =
+        Shrinker.shrink(
+            mismatchOn(stream),
+            promise,
+            part ->
+                Optional.of(mismatchOn(part))
+                    .filter(
+                        m -> part.entries().stream().anyMatch(e -> e.temperature() == culprit)));
+
+    assertThat(shrunk.run().stream().entries())
+        .anyMatch(entry -> entry.temperature() == culprit)
+        .map(Entry::sensor)
+        .containsExactlyInAnyOrder("sensor_1", "sensor_2", "sensor_10");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          disorders: 2 s               | "disorders" is not one of [sensors, disorder
+          disorder: 2                  | "2" is not a time such as 2 s
+          splits: true                 | write yes or no
+          backlog: 1 h                 | a backlog needs "splits: yes"
+          step: 0 s                    | the step must be 1 s or more
+          fast clock: sensor_9 by 1 h  | the sensors are [sensor_1
+          clock jumps: 1 h             | is not a value such as: 1 min to 2 d
+          clock jumps: 1 h to 1 min    | write the shorter jump first
+          silence: 2 s; splits: yes    | at least 1 s for each sensor
+          """)
+  void aMistakeInAPromiseNamesItsLine(String terms, String words) {
+    assertThatThrownBy(() -> promise(terms)).hasMessageContainingAll("line 9: ", words);
+  }
+
+  private static Mismatch mismatchOn(ReadingStream stream) {
+    return new Mismatch.JobFailed(new AnswerRun(stream, null, null), "");
+  }
+
+  private static List<ReadingStream> manyStreams(Promise promise) {
+    return IntStream.range(0, 200)
+        .mapToObj(seed -> StreamGenerator.generate(promise, seed, 30, seed % 2 == 0))
+        .toList();
+  }
+
+  private static Promise promise(String terms) {
+    ExerciseFile file = file("1", terms.replace("; ", "\n"));
+    return new Promise(file.all(SectionKind.PROMISE).get(0), file);
+  }
+
+  private static ExerciseFile file(String stream, String terms) {
+    return new ExerciseFile(
+        "test",
+        """
+        - Format: 2
+        - Answer: job
+        ## Streams
+        ```
+        %s
+        ```
+        ## Promise
+        ```
+        %s
+        ```
+        ## Job
+        ```
+        ```
+        ## Goal
+        ```
+        ```
+        """
+            .formatted(stream, terms));
+  }
+}
