@@ -352,7 +352,7 @@
         <flink2.tests>
           **/internal/engine/*Test, ChartTest, ClockTest, DiagnosisTest, ExplanationTest, JobShapesTest,
           KnownResultsTest, LossesTest, MistakesTest, NetworkEdgeTest,
-          ProgramTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
+          ProgramTest, QuietTicksTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
           StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test, !*#*InAHundredRuns
         </flink2.tests>
       </properties>

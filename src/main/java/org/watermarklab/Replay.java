@@ -178,7 +178,15 @@ public final class Replay<T> {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new IllegalArgumentException("The timeout must be positive, but is " + timeout + ".");
     }
-    return with(feed.withStepTimeout(timeout));
+    return with(feed.withLimits(feed.limits().withStepTimeout(timeout)));
+  }
+
+  /**
+   * Lifts the limits on the number of ticks, timers and emitted elements, for a job that is large
+   * and not endless. An endless job then runs until the heap is full or it is interrupted.
+   */
+  public Replay<T> withoutLimits() {
+    return with(feed.withLimits(feed.limits().lift()));
   }
 
   /**

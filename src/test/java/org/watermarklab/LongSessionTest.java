@@ -97,6 +97,8 @@ class LongSessionTest {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx128m",
+                "-Dwatermarklab.slots=20",
+                "-Dwatermarklab.networkMegabytes=24",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-Djava.io.tmpdir=" + temp,
@@ -118,6 +120,7 @@ class LongSessionTest {
             line -> assertThat(line).contains("does not fit in the heap"),
             line -> assertThat(line).startsWith("The replay was stopped at record 1"),
             line -> assertThat(line).contains("does not fit in the heap"),
+            line -> assertThat(line).contains("The most is 20", "-Dwatermarklab.slots=21"),
             line -> assertThat(line).isEqualTo("3 results"));
     assertThat(program.exitValue()).isZero();
     assertThat(temp).isEmptyDirectory();
@@ -128,7 +131,9 @@ class LongSessionTest {
       List<Row> many = java.util.Collections.nCopies(3_000_000, Row.of("a", 1));
       printFailure(() -> Replay.of(many).run(WindowJob.tumbling(bounded(0), 10).interval(0)));
       printFailure(() -> THREE.run(stream -> stream.map(row -> new long[1 << 28].length)));
-      System.out.println(THREE.run(stream -> stream).results().size() + " results");
+      printFailure(() -> THREE.run(WindowJob.tumbling(bounded(0), 10).parallelism(21)));
+      Trace wide = THREE.run(WindowJob.tumbling(bounded(0), 10).parallelism(20));
+      System.out.println(wide.results().size() + " results");
     }
 
     private static void printFailure(Runnable replay) {

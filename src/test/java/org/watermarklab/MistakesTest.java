@@ -303,19 +303,6 @@ class MistakesTest {
         "env.execute()");
   }
 
-  @Test
-  void aGapOfYears() {
-    Replay<Row> years = Replay.of(rows("a,0,1,0 a,1,1,100000000000")).arrivingAt(Row::arrival);
-
-    fails(
-        () -> years.run(WindowJob.tumbling(bounded(0), 10)),
-        "1157 days",
-        "10,000,000",
-        "setAutoWatermarkInterval(100000L)");
-    assertThat(years.run(WindowJob.tumbling(bounded(0), 10).interval(100_000)).results())
-        .hasSize(1);
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aTimerThatSetsItselfForEver(boolean eventTime) {

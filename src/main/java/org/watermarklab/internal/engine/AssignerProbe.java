@@ -16,10 +16,13 @@ final class AssignerProbe implements WatermarkStrategy<Object> {
   private final OutputProbe<?> output;
   private final List<Place> splits;
   private final List<GeneratorProbe> generators = new ArrayList<>();
-  private boolean madeMainGenerator;
+  private final List<PredictableGenerator> predictable = new ArrayList<>();
+  private int generatorsMade;
 
   static void install(Internal strategyField, Object operator, OutputProbe<?> output) {
-    strategyField.set(operator, new AssignerProbe(strategyField.get(operator), output));
+    AssignerProbe probe = new AssignerProbe(strategyField.get(operator), output);
+    strategyField.set(operator, probe);
+    output.session.assigners.put(output.place.id(), probe);
   }
 
   private AssignerProbe(WatermarkStrategy<Object> strategy, OutputProbe<?> output) {
@@ -43,8 +46,8 @@ final class AssignerProbe implements WatermarkStrategy<Object> {
   public WatermarkGenerator<Object> createWatermarkGenerator(
       WatermarkGeneratorSupplier.Context context) {
     WatermarkGenerator<Object> generator = strategy.createWatermarkGenerator(context);
-    boolean main = !madeMainGenerator;
-    madeMainGenerator = true;
+    PredictableGenerator.of(generator, context.getInputActivityClock()).ifPresent(predictable::add);
+    boolean main = generatorsMade++ == 0;
     if (main && !splits.isEmpty()) {
       // This generator never sees a record, and the output probe records its effect on the subtask.
       return generator;
@@ -53,6 +56,19 @@ final class AssignerProbe implements WatermarkStrategy<Object> {
     GeneratorProbe probe = new GeneratorProbe(generator, place, output);
     generators.add(probe);
     return probe;
+  }
+
+  boolean isPredictable() {
+    return predictable.size() == generatorsMade;
+  }
+
+  /** The shortest {@link PredictableGenerator#millisWithoutChange} of this subtask. */
+  long millisWithoutChange() {
+    long millis = Long.MAX_VALUE;
+    for (PredictableGenerator generator : predictable) {
+      millis = Math.min(millis, generator.millisWithoutChange());
+    }
+    return millis;
   }
 
   private GeneratorProbe generatorOfCurrentRecord() {

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The one local Flink of this JVM, kept running between replays. */
 final class Cluster {
   /** Taken before a job is submitted, so that two jobs never each hold half of what they need. */
-  static final Semaphore SLOTS = new Semaphore(Limits.SLOTS, true);
+  static final Semaphore SLOTS = new Semaphore(Capacity.slots(), true);
+
+  private static final int BUFFER_KILOBYTES = 4;
 
   private static final Map<String, String> LOOPBACK_ONLY =
       Map.of(
@@ -50,7 +52,7 @@ final class Cluster {
         new LeanMiniCluster(
             new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings(Housekeeping.tempFolder()))
-                .setNumSlotsPerTaskManager(Limits.SLOTS)
+                .setNumSlotsPerTaskManager(Capacity.slots())
                 .build());
     flink.start();
     Housekeeping.whenProgramEnds(this::retire);
@@ -61,8 +63,9 @@ final class Cluster {
         Internal.LIBRARY_CACHE.get(taskManagers.get(0)), callersClasses);
     // One large element may need all the network's memory. Flink 2 has no settings for that.
     Object outputs = Internal.OUTPUT_FACTORY.get(Internal.NETWORK.get(taskManagers.get(0)));
-    Internal.BUFFERS_PER_OUTPUT.set(outputs, 4096);
-    Internal.BUFFERS_PER_CHANNEL.set(outputs, 4096);
+    int allBuffers = Math.toIntExact(Capacity.networkMegabytes() * 1024 / BUFFER_KILOBYTES);
+    Internal.BUFFERS_PER_OUTPUT.set(outputs, allBuffers);
+    Internal.BUFFERS_PER_CHANNEL.set(outputs, allBuffers);
   }
 
   CompletableFuture<JobResult> submit(JobGraph job, String sessionId) throws Exception {
@@ -104,9 +107,9 @@ final class Cluster {
     settings.setString("heartbeat.interval", "1 d");
     settings.setString("heartbeat.timeout", "30 d");
     // Lockstep keeps one element in flight, so little memory is needed.
-    settings.setString("taskmanager.memory.segment-size", "4 kb");
-    settings.setString("taskmanager.memory.network.min", "16 mb");
-    settings.setString("taskmanager.memory.network.max", "16 mb");
+    settings.setString("taskmanager.memory.segment-size", BUFFER_KILOBYTES + " kb");
+    settings.setString("taskmanager.memory.network.min", Capacity.networkMegabytes() + " mb");
+    settings.setString("taskmanager.memory.network.max", Capacity.networkMegabytes() + " mb");
     return settings;
   }
 }

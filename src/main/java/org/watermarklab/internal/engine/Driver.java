@@ -13,15 +13,18 @@ final class Driver {
   private final Schedule schedule;
   private final VirtualClock clock;
   private final Recorder recorder;
+  private final QuietTicks quietTicks;
 
   Driver(Session session) {
     this.session = session;
     this.schedule = session.schedule;
     this.clock = session.clock;
     this.recorder = session.recorder;
+    this.quietTicks = new QuietTicks(session);
   }
 
   void drive() throws Exception {
+    quietTicks.checkLimit();
     startSources();
     for (int position = 0; position < schedule.size(); position++) {
       ReplayedSource source = schedule.sourceOf(position);
@@ -76,6 +79,7 @@ final class Driver {
   private void beginAt(long time, Step.Kind kind) throws Exception {
     for (var timer = clock.peek(time); timer != null; timer = clock.peek(time)) {
       fireAllDueWith(timer);
+      quietTicks.skipUntil(time);
     }
     session.checkIn();
     clock.moveTo(time);
@@ -92,12 +96,7 @@ final class Driver {
         timer != null && timer.isTick() == ticks;
         timer = clock.peek(due)) {
       session.checkIn();
-      long counted = session.timersFired();
       clock.fireNext();
-      // An operator's probe counts keyed timers. Others, such as a sink's, are counted here.
-      if (!ticks && session.timersFired() == counted) {
-        session.countTimer();
-      }
     }
     recorder.endStep();
   }

@@ -17,7 +17,6 @@ import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Topology;
-import org.watermarklab.trace.Operator;
 
 /** Builds a learner's job, runs it over its sources' feeds, and returns what was recorded. */
 public final class Engine {
@@ -36,7 +35,7 @@ public final class Engine {
     /** For a job that failed before it started. */
     static Outcome of(Throwable thrown) {
       Failure failure = Failure.of(thrown, "", null);
-      Recorder nothing = new Recorder(Topology.NONE, 0);
+      Recorder nothing = new Recorder(Topology.NONE, 0, Limits.DEFAULT);
       Recording recording = nothing.finish(new Schedule(List.of()), 0, 0, failure.message());
       return new Outcome(recording, failure.message(), failure.cause());
     }
@@ -148,14 +147,6 @@ public final class Engine {
       tasks += vertex.getParallelism();
     }
     long interval = Math.max(0, graph.getExecutionConfig().getAutoWatermarkInterval());
-    long assigners =
-        topology.operators().stream()
-            .filter(operator -> operator.kind() == Operator.Kind.ASSIGNER)
-            .mapToInt(Operator::parallelism)
-            .sum();
-    long span = Math.subtractExact(schedule.end(), schedule.start());
-    Limits.checkTicks(span, interval, assigners, tasks, sources.size());
-
     try (Session session = new Session(id, schedule, topology, loader).open()) {
       notes.forEach(session.recorder::warn);
       Future<JobResult> jobResult = new Supervisor(session, job, tasks).run();

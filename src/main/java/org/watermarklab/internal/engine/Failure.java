@@ -114,7 +114,7 @@ record Failure(String message, Throwable cause) {
     String where = moment.isEmpty() ? "" : " " + moment;
     Optional<String> method = learnersMethod(root.getStackTrace());
     if (root instanceof Refusal || root instanceof OutOfMemoryError) {
-      String reason = root instanceof Refusal ? root.getMessage() : Limits.heapAdvice();
+      String reason = root instanceof Refusal ? root.getMessage() : Capacity.heapAdvice();
       String stopped = "The replay was stopped" + where + ".\n";
       return new Failure((where.isEmpty() ? "" : stopped) + reason, root);
     }

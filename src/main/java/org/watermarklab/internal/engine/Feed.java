@@ -1,6 +1,5 @@
 package org.watermarklab.internal.engine;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param splits their names; empty for a stream without splits
  * @param splitOf from a record's index to an index into {@code splits}
  * @param quietMillis from the last arrival to the end of input
- * @param stepTimeout how long, on the wall clock, the job may take over one record or timer; null
- *     for the default
  */
 public record Feed<T>(
     List<T> records,
@@ -29,43 +26,49 @@ public record Feed<T>(
     List<String> splits,
     IntUnaryOperator splitOf,
     long quietMillis,
-    @Nullable Duration stepTimeout) {
+    Limits limits) {
 
   /** Record n, counted from 1, arrives at n seconds, and the input ends a second after the last. */
   public static <T> Feed<T> of(List<T> records, @Nullable TypeInformation<T> type) {
     return new Feed<>(
-        records, type, index -> (index + 1) * 1000L, null, List.of(), index -> 0, 1000, null);
+        records,
+        type,
+        index -> (index + 1) * 1000L,
+        null,
+        List.of(),
+        index -> 0,
+        1000,
+        Limits.DEFAULT);
   }
 
   public Feed<T> withArrivals(IntToLongFunction arrivals) {
     return new Feed<>(
-        records, declaredType, arrivals, timestampOf, splits, splitOf, quietMillis, stepTimeout);
+        records, declaredType, arrivals, timestampOf, splits, splitOf, quietMillis, limits);
   }
 
   public Feed<T> withTimestamps(IntToLongFunction timestamps) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestamps, splits, splitOf, quietMillis, stepTimeout);
+        records, declaredType, arrivalOf, timestamps, splits, splitOf, quietMillis, limits);
   }
 
   public Feed<T> withSplits(List<String> names, IntUnaryOperator indexes) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestampOf, names, indexes, quietMillis, stepTimeout);
+        records, declaredType, arrivalOf, timestampOf, names, indexes, quietMillis, limits);
   }
 
   /** The same arrivals, timestamps and splits, for as many other records. */
   public <R> Feed<R> withRecords(List<R> others) {
-    return new Feed<>(
-        others, null, arrivalOf, timestampOf, splits, splitOf, quietMillis, stepTimeout);
+    return new Feed<>(others, null, arrivalOf, timestampOf, splits, splitOf, quietMillis, limits);
   }
 
   public Feed<T> withQuiet(long millis) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestampOf, splits, splitOf, millis, stepTimeout);
+        records, declaredType, arrivalOf, timestampOf, splits, splitOf, millis, limits);
   }
 
-  public Feed<T> withStepTimeout(Duration timeout) {
+  public Feed<T> withLimits(Limits changed) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestampOf, splits, splitOf, quietMillis, timeout);
+        records, declaredType, arrivalOf, timestampOf, splits, splitOf, quietMillis, changed);
   }
 
   /** A source for {@code env.fromSource}, which a replay fills with these records. */

@@ -31,6 +31,13 @@ enum Internal {
   PUNCTUATED_ASSIGNER(
       "streaming.runtime.operators.util.AssignerWithPunctuatedWatermarksAdapter", "wms"),
   GENERATOR_WITHIN_IDLENESS("api.common.eventtime.WatermarksWithIdleness", "watermarks"),
+  IDLE_NOW("api.common.eventtime.WatermarksWithIdleness", "isIdleNow"),
+  IDLENESS_TIMER("api.common.eventtime.WatermarksWithIdleness", "idlenessTimer"),
+  IDLENESS_CLOCK("api.common.eventtime.WatermarksWithIdleness$IdlenessTimer", "clock"),
+  IDLENESS_START_NANOS(
+      "api.common.eventtime.WatermarksWithIdleness$IdlenessTimer", "startOfInactivityNanos"),
+  IDLENESS_TIMEOUT_NANOS(
+      "api.common.eventtime.WatermarksWithIdleness$IdlenessTimer", "maxIdleTimeNanos"),
   WINDOW_ASSIGNER("streaming.runtime.operators.windowing.WindowOperator", "windowAssigner"),
   WINDOW_TRIGGER("streaming.runtime.operators.windowing.WindowOperator", "trigger"),
   WINDOW_LATENESS("streaming.runtime.operators.windowing.WindowOperator", "allowedLateness"),

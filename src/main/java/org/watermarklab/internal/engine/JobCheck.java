@@ -52,9 +52,14 @@ final class JobCheck {
       refuseIf(
           node.getJobVertexClass() == MultipleInputStreamTask.class,
           "operators with more than two inputs");
-      refuseIf(
-          node.getParallelism() > Limits.SLOTS,
-          "a parallelism of " + node.getParallelism() + ". The most is " + Limits.SLOTS);
+      if (node.getParallelism() > Capacity.slots()) {
+        throw new Refusal(
+            "A replay cannot run a parallelism of %s. The most is %s. %s"
+                .formatted(
+                    node.getParallelism(),
+                    Capacity.slots(),
+                    Capacity.slotsAdvice(node.getParallelism())));
+      }
     }
   }
 

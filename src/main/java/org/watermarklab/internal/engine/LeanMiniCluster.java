@@ -41,7 +41,7 @@ final class LeanMiniCluster extends MiniCluster {
     InvocationHandler withLatestJobs =
         (proxy, create, arguments) -> {
           for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = FlinkDifferences.limitIfJobStore(arguments[i], 2 * Limits.SLOTS);
+            arguments[i] = FlinkDifferences.limitIfJobStore(arguments[i], 2 * Capacity.slots());
           }
           return FlinkDifferences.invoke(create, standard, arguments);
         };

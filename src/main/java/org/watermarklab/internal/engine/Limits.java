@@ -1,90 +1,133 @@
 package org.watermarklab.internal.engine;
 
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The limits that keep a replay from running for hours or filling the heap. */
-final class Limits {
-  /** The cluster's slots, and so the highest parallelism. */
-  static final int SLOTS = 16;
+/**
+ * Where one replay is stopped, so that a mistake does not run for hours. {@link Capacity} has the
+ * limits of the whole JVM.
+ *
+ * @param chosenTimeout how long, on the wall clock, the job may take over one record or timer; null
+ *     for the default
+ * @param lifted whether there is no limit on the number of ticks, timers and emitted elements
+ */
+public record Limits(@Nullable Duration chosenTimeout, boolean lifted) {
+  static final Limits DEFAULT = new Limits(null, false);
 
-  private static final long TICKS_IN_ONE_TASK = 10_000_000;
+  private static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofSeconds(7);
+  private static final long TICKS_IN_ONE_TASK = 50_000_000;
 
   /** A tick costs far more where it passes from thread to thread. */
-  private static final long TICKS_ACROSS_TASKS = 1_000_000;
+  private static final long TICKS_ACROSS_TASKS = 5_000_000;
 
-  private Limits() {}
+  /** Flink's idleness timer counts nanoseconds in a long, which overflows after 292 years. */
+  private static final Duration LONGEST_SPAN = Duration.ofDays(250 * 365);
 
-  static void checkTicks(long spanMillis, long interval, long assigners, int tasks, int sources) {
-    long limit = tasks == 1 ? TICKS_IN_ONE_TASK : TICKS_ACROSS_TASKS;
-    if (interval <= 0 || assigners == 0 || spanMillis / interval <= limit / assigners) {
+  private static final String SETTING = "withoutLimits()";
+
+  /** For a job with several sources: the most that any of them allows. */
+  static Limits widest(List<Limits> all) {
+    return new Limits(
+        all.stream()
+            .map(Limits::chosenTimeout)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(null),
+        all.stream().anyMatch(Limits::lifted));
+  }
+
+  public Limits withStepTimeout(Duration timeout) {
+    return new Limits(timeout, lifted);
+  }
+
+  public Limits lift() {
+    return new Limits(chosenTimeout, true);
+  }
+
+  Duration stepTimeout() {
+    return chosenTimeout == null ? DEFAULT_STEP_TIMEOUT : chosenTimeout;
+  }
+
+  /** For a job whose quiet ticks are skipped. */
+  void checkSpan(Schedule schedule) {
+    Duration span = spanOf(schedule);
+    if (!lifted && span.compareTo(LONGEST_SPAN) > 0) {
+      throw refusal(
+          "The arrivals span %,d years. Check that they are in milliseconds, and look for one wrong"
+              + " arrival. If they are right, add %s to the replay.",
+          span.toDays() / 365, SETTING);
+    }
+  }
+
+  /** For a job in which each of {@code assigners} subtasks executes every tick. */
+  void checkTicks(Schedule schedule, long interval, long assigners, int tasks) {
+    Duration span = spanOf(schedule);
+    long ticks = span.toMillis() / interval;
+    long limit = (tasks == 1 ? TICKS_IN_ONE_TASK : TICKS_ACROSS_TASKS) / assigners;
+    if (lifted || ticks <= limit) {
       return;
     }
-    long enough = (long) Math.pow(10, Math.ceil(Math.log10(2.0 * spanMillis * assigners / limit)));
-    Duration span = Duration.ofMillis(spanMillis);
-    throw new Refusal(
-        String.format(
-            Locale.ROOT,
-            "The arrivals span %s. With a watermark tick every %d ms that is %,d ticks, and the"
-                + " limit for this job is %,d.%nLengthen the interval, as in"
-                + " env.getConfig().setAutoWatermarkInterval(%dL), or look for one wrong arrival.%s",
-            span.toDays() > 2 ? span.toDays() + " days" : span.toMinutes() + " minutes",
-            interval,
-            spanMillis / interval,
-            limit / assigners,
-            enough,
-            sources == 1
-                ? ""
-                : " The sources share one clock, so use arrivingAt on all of them or on none."));
+    throw refusal(
+        "The arrivals span %s. With a watermark tick every %d ms that is %,d ticks, and the limit"
+            + " for this job is %,d, because its watermark generator must be called at every"
+            + " tick.%nLook for one wrong arrival.%s If the arrivals are right, lengthen the"
+            + " interval, as in env.getConfig().setAutoWatermarkInterval(%dL), or add %s to the"
+            + " replay.",
+        span.toDays() > 2 ? span.toDays() + " days" : span.toMinutes() + " minutes",
+        interval,
+        ticks,
+        limit,
+        schedule.sources().size() == 1
+            ? ""
+            : " The sources share one clock, so use arrivingAt on all of them or on none.",
+        (long) Math.pow(10, Math.ceil(Math.log10(2.0 * span.toMillis() / limit))),
+        SETTING);
   }
 
-  static void checkTimers(long fired, int records, boolean inputHasEnded) {
-    long limit = 200_000 + 20L * records;
-    if (fired > limit) {
-      throw new Refusal(
-          String.format(
-              Locale.ROOT,
-              "More than %,d timers fired (the limit is 200,000, and 20 more for each record). Does"
-                  + " a timer set itself again for ever? %s",
-              limit,
-              inputHasEnded
-                  ? "At the end of input the watermark is Long.MAX_VALUE, so every new event-time"
-                      + " timer is due at once."
-                  : "One that is set for a time already past is due at once."));
+  /**
+   * See {@link EndlessTimerCheck}.
+   *
+   * @param fired how many timers have fired in a row without coming closer to an end
+   * @param pending how many were waiting before that
+   * @param why a sentence on why each new timer is due at once
+   */
+  void checkTimers(long fired, long pending, String why) {
+    long limit = 500_000 + 20 * pending;
+    if (!lifted && fired > limit) {
+      throw refusal(
+          "More than %,d timers fired in a row, and new ones are still being set. Does a timer set"
+              + " itself again for ever? %s%nIf your timers do end, add %s to the replay.",
+          limit, why, SETTING);
     }
   }
 
-  /** A loop that emits for ever would fill the heap before it ran out of time. */
-  static void checkOneStep(int facts, int records) {
-    if (facts > 2_000_000 + 100L * records) {
-      throw new Refusal(
-          "One step emits without end"
-              + Failure.learnersMethod(new Throwable().getStackTrace())
-                  .map(method -> ", in " + method)
-                  .orElse("")
-              + ". Look for an endless loop around collect(...).");
+  /**
+   * A loop that emits for ever would fill the heap before it ran out of time.
+   *
+   * @param facts how many have been recorded for the current record or timer
+   */
+  void checkOneCall(long facts, int records) {
+    if (!lifted && facts > 2_000_000 + 100L * records) {
+      throw refusal(
+          "One record or timer emits without end%s. Look for an endless loop around collect(...)."
+              + " If the loop does end, add %s to the replay.",
+          Failure.learnersMethod(new Throwable().getStackTrace())
+              .map(method -> ", in " + method)
+              .orElse(""),
+          SETTING);
     }
   }
 
-  /** Stops early, because an OutOfMemoryError could strike any of Flink's threads. */
-  static void checkHeap() {
-    if (heapShare() > 0.9) {
-      System.gc();
-      if (heapShare() > 0.8) {
-        throw new Refusal(heapAdvice());
-      }
-    }
+  private static Duration spanOf(Schedule schedule) {
+    return Duration.ofMillis(schedule.end() - schedule.start());
   }
 
-  static String heapAdvice() {
-    return "The replay does not fit in the heap of "
-        + (Runtime.getRuntime().maxMemory() >> 20)
-        + " MB. Replay fewer records, restart the kernel to free earlier traces, or give Java more"
-        + " heap (LAB_HEAP=4g ./lab, or -Xmx).";
-  }
-
-  private static double heapShare() {
-    Runtime runtime = Runtime.getRuntime();
-    return (double) (runtime.totalMemory() - runtime.freeMemory()) / runtime.maxMemory();
+  @SuppressWarnings("AnnotateFormatMethod") // The library does not depend on that annotation.
+  private static Refusal refusal(String format, Object... values) {
+    return new Refusal(String.format(Locale.ROOT, format, values));
   }
 }

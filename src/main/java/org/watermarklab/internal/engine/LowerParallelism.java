@@ -35,7 +35,7 @@ final class LowerParallelism {
   static Optional<String> apply(StreamGraph graph, List<JobSource> sources) {
     List<StreamNode> tooWide =
         graph.getStreamNodes().stream()
-            .filter(node -> node.getParallelism() > Limits.SLOTS)
+            .filter(node -> node.getParallelism() > Capacity.slots())
             .toList();
     if (tooWide.isEmpty()) {
       return Optional.empty();
@@ -48,12 +48,12 @@ final class LowerParallelism {
             .sorted()
             .map(String::valueOf)
             .collect(Collectors.joining(" and "));
-    tooWide.forEach(node -> node.setParallelism(Limits.SLOTS));
+    tooWide.forEach(node -> node.setParallelism(Capacity.slots()));
     return Optional.of(
         ("NOTE The job's parallelism of %s is lowered to %d, the most that a replay has."
                 + " That changes no watermark and no key's results, unless your code depends on"
                 + " which subtask runs it.")
-            .formatted(before, Limits.SLOTS));
+            .formatted(before, Capacity.slots()));
   }
 
   private void check(StreamNode node) {
@@ -89,7 +89,7 @@ final class LowerParallelism {
   private boolean eachSubtaskKeepsItsRecords(StreamNode node) {
     JobSource source = sources.get(node.getId());
     return source != null
-        ? source.feed().splits().size() < Limits.SLOTS
+        ? source.feed().splits().size() < Capacity.slots()
         : node.getInEdges().stream()
             .allMatch(
                 edge ->
@@ -115,8 +115,13 @@ final class LowerParallelism {
       throw new Refusal(
           ("A replay cannot run \"%s\" with a parallelism of %d. The most is %d, and fewer"
                   + " subtasks could change the results, because %s. Run the job with a lower"
-                  + " parallelism.")
-              .formatted(node.getOperatorName(), node.getParallelism(), Limits.SLOTS, reason));
+                  + " parallelism. %s")
+              .formatted(
+                  node.getOperatorName(),
+                  node.getParallelism(),
+                  Capacity.slots(),
+                  reason,
+                  Capacity.slotsAdvice(node.getParallelism())));
     }
   }
 }

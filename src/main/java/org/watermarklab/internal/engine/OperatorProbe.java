@@ -34,6 +34,8 @@ final class OperatorProbe implements InvocationHandler {
   private final KeyNames keys;
   private final KindProbe kindProbe;
   private final boolean chainedForReplay;
+  private final EndlessTimerCheck eventTimeTimers;
+  private final EndlessTimerCheck processingTimeTimers;
   private long lastInputWatermark = Long.MIN_VALUE;
 
   static Object around(StreamOperator<?> operator, OutputProbe<?> output, ProbedFactory.Node node) {
@@ -62,6 +64,10 @@ final class OperatorProbe implements InvocationHandler {
     this.startsTask = node.startsTask();
     this.keys = new KeyNames(operator, node.keyed());
     this.chainedForReplay = node.chainedForReplay();
+    this.eventTimeTimers =
+        new EndlessTimerCheck(session.limits, () -> TimerTaps.pending(operator, true));
+    this.processingTimeTimers =
+        new EndlessTimerCheck(session.limits, () -> TimerTaps.pending(operator, false));
     this.kindProbe = OperatorKinds.probeFor(operator, output, keys);
     output.reportTo(kindProbe);
     if (operator instanceof TwoInputStreamOperator
@@ -150,6 +156,7 @@ final class OperatorProbe implements InvocationHandler {
       recorder.add(new Fact.Incoming(output.place, input, recorder.producer));
     }
     long timestamp = element.getTimestamp();
+    eventTimeTimers.elementReceived(timestamp);
     if (kind != Operator.Kind.ASSIGNER) {
       recorder.add(
           new Fact.Received(
@@ -178,8 +185,14 @@ final class OperatorProbe implements InvocationHandler {
 
   private void fire(long timestamp, boolean eventTime, RunnableWithException flink)
       throws Exception {
-    session.countTimer();
+    session.checkIn();
+    recorder.beginCall();
     output.readCombinedWatermark();
+    if (eventTime) {
+      eventTimeTimers.fired(timestamp, output.watermark());
+    } else {
+      processingTimeTimers.fired(timestamp, session.clock.absoluteTimeMillis());
+    }
     if (kindProbe.recordsTimers()) {
       recorder.add(new Fact.TimerFired(output.place, keys.current(), timestamp, eventTime));
     }

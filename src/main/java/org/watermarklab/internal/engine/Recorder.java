@@ -26,6 +26,7 @@ final class Recorder {
   private static final int MOST_FACTS_OF_A_FAILED_STEP = 10_000;
 
   private final Topology topology;
+  private final Limits limits;
   private StepLog log;
   private List<Object> values;
   private List<Object> results = new ArrayList<>();
@@ -39,7 +40,9 @@ final class Recorder {
   private final ArrayList<Fact> facts = new ArrayList<>();
   private Step.@Nullable Kind stepKind;
   private long stepTime;
+  private boolean endedWithTick;
   private long factCount;
+  private long factsBeforeCall;
   private int warningCount;
 
   /** The replayed record from which the element now in flight was made, or 0. */
@@ -48,7 +51,8 @@ final class Recorder {
   /** The place whose firing, timer or match emitted the element now in flight, if one did. */
   @Nullable Place producer;
 
-  Recorder(Topology topology, int records) {
+  Recorder(Topology topology, int records, Limits limits) {
+    this.limits = limits;
     this.topology = topology;
     this.values = new ArrayList<>(records);
     this.log = new StepLog(topology.places());
@@ -59,6 +63,23 @@ final class Recorder {
     stepTime = time;
     origin = 0;
     producer = null;
+    beginCall();
+  }
+
+  /** Flink is about to call the job for one more record or timer. */
+  void beginCall() {
+    factsBeforeCall = factCount;
+  }
+
+  /**
+   * See {@link StepLog#roomToRepeatTick}. It is 0 unless the step that just ended was that tick.
+   */
+  int roomToRepeatTick() {
+    return endedWithTick ? log.roomToRepeatTick() : 0;
+  }
+
+  void repeatTick(int times) {
+    log.repeatTick(times);
   }
 
   void cannotSeeInto(Operator operator) {
@@ -94,6 +115,7 @@ final class Recorder {
       }
     }
     facts.clear();
+    endedWithTick = stepKind == Step.Kind.TICK;
     stepKind = null;
   }
 
@@ -114,8 +136,8 @@ final class Recorder {
 
   private void count() {
     if (++factCount % 8192 == 0) {
-      Limits.checkOneStep(facts.size(), values.size());
-      Limits.checkHeap();
+      limits.checkOneCall(factCount - factsBeforeCall, values.size());
+      Capacity.checkHeap();
     }
   }
 

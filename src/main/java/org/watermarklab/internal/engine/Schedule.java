@@ -1,9 +1,6 @@
 package org.watermarklab.internal.engine;
 
-import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -17,7 +14,6 @@ import org.watermarklab.trace.Operator;
  */
 final class Schedule {
   private static final long MILLIS_BEFORE_FIRST_ARRIVAL = 1000;
-  private static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofSeconds(7);
 
   private final List<ReplayedSource> sources;
   private final long start;
@@ -96,13 +92,8 @@ final class Schedule {
     return sourceOf(position).feed().splitOf().applyAsInt(indexOf(position));
   }
 
-  /** The longest that any feed asks for. */
-  Duration stepTimeout() {
-    return sources.stream()
-        .map(source -> source.feed().stepTimeout())
-        .filter(Objects::nonNull)
-        .max(Comparator.naturalOrder())
-        .orElse(DEFAULT_STEP_TIMEOUT);
+  Limits limits() {
+    return Limits.widest(sources.stream().map(source -> source.feed().limits()).toList());
   }
 
   /**

@@ -21,6 +21,7 @@ final class Session implements AutoCloseable {
   final Schedule schedule;
   final CallersClasses classLoader;
   final Topology topology;
+  final Limits limits;
   final Recorder recorder;
   final VirtualClock clock;
   final Lockstep lockstep = new Lockstep();
@@ -37,10 +38,12 @@ final class Session implements AutoCloseable {
   /** The probed output of each subtask of a source, by place id. */
   final Map<Integer, OutputProbe<?>> sourceOutputs = new ConcurrentHashMap<>();
 
+  /** The probe of each subtask that has a watermark strategy, by place id. */
+  final Map<Integer, AssignerProbe> assigners = new ConcurrentHashMap<>();
+
   private final AtomicLong progress = new AtomicLong();
   private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
   private final AtomicLong stillOpen = new AtomicLong();
-  private long timersFired;
   private @Nullable Place failedAt;
 
   Session(String id, Schedule schedule, Topology topology, CallersClasses classLoader) {
@@ -48,8 +51,9 @@ final class Session implements AutoCloseable {
     this.schedule = schedule;
     this.topology = topology;
     this.classLoader = classLoader;
-    this.recorder = new Recorder(topology, schedule.size());
-    this.clock = new VirtualClock(schedule.start());
+    this.limits = schedule.limits();
+    this.recorder = new Recorder(topology, schedule.size(), limits);
+    this.clock = new VirtualClock(schedule.start(), limits);
   }
 
   static String newId() {
@@ -94,15 +98,6 @@ final class Session implements AutoCloseable {
     if (stillOpen.decrementAndGet() == 0) {
       allClosed.complete(true);
     }
-  }
-
-  long timersFired() {
-    return timersFired;
-  }
-
-  void countTimer() {
-    checkIn();
-    Limits.checkTimers(++timersFired, schedule.size(), recorder.inputHasEnded());
   }
 
   /** Notes that an exception is leaving an operator. The first operator to report it threw it. */

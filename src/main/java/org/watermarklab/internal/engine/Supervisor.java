@@ -130,19 +130,22 @@ final class Supervisor {
     if (session.lockstep.tasks().stream().anyMatch(TaskThread::isBusy)) {
       busyNanos += waitedNanos;
     }
-    long limitMillis = session.schedule.stepTimeout().toMillis();
+    long limitMillis = session.limits.stepTimeout().toMillis();
     if (TimeUnit.NANOSECONDS.toMillis(busyNanos) > limitMillis) {
       throw new Refusal(stuck(limitMillis));
     }
-    if (TimeUnit.NANOSECONDS.toMillis(stalledNanos - busyNanos) > MOST_MILLIS_IN_FLINK) {
-      throw new Refusal("The job made no progress for two minutes.");
+    if (TimeUnit.NANOSECONDS.toMillis(stalledNanos - busyNanos)
+        > Math.max(MOST_MILLIS_IN_FLINK, limitMillis)) {
+      throw new Refusal(
+          "The job made no progress for two minutes or more. If the machine is only slow, allow it longer with withStepTimeout(...).");
     }
   }
 
   private String stuck(long limitMillis) {
     if (Arrays.toString(busyStack()).contains("requestMemorySegmentBlocking")) {
       return "A record is too large to pass between tasks. Make it smaller, or use"
-          + " parallelism 1.";
+          + " parallelism 1. "
+          + Capacity.networkAdvice();
     }
     return "The job was stuck"
         + whereBusy()

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.apache.flink.runtime.state.KeyGroupedInternalPriorityQueue;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.StreamOperator;
@@ -38,6 +39,18 @@ final class TimerTaps {
         queue.set(service, new QueueTap(queue.get(service), eventTime, listener));
       }
     }
+  }
+
+  /** The times of the timers that have not fired yet. */
+  static LongStream pending(StreamOperator<?> operator, boolean eventTime) {
+    Internal field = eventTime ? Internal.EVENT_TIME_TIMERS : Internal.PROCESSING_TIME_TIMERS;
+    LongStream.Builder times = LongStream.builder();
+    for (Object service : timerServices(operator)) {
+      KeyGroupedInternalPriorityQueue<InternalTimer<?, ?>> queue = field.get(service);
+      // The queue is on the heap, so its iterator holds nothing that must be closed.
+      queue.iterator().forEachRemaining(timer -> times.add(timer.getTimestamp()));
+    }
+    return times.build();
   }
 
   private static Collection<Object> timerServices(StreamOperator<?> operator) {

@@ -1,6 +1,7 @@
 package org.watermarklab.internal.engine;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
@@ -25,7 +26,12 @@ final class VirtualClock extends Clock {
               .thenComparingInt(timer -> timer.service.placeId)
               .thenComparingLong(timer -> timer.sequence));
 
-  VirtualClock(long start) {
+  /** For the timers that have no key, such as a sink's. An operator's probe checks the others. */
+  private final EndlessTimerCheck endlessTimers;
+
+  VirtualClock(long start, Limits limits) {
+    this.endlessTimers =
+        new EndlessTimerCheck(limits, () -> timers.stream().mapToLong(timer -> timer.timestamp));
     this.start = start;
     this.now = start;
   }
@@ -51,6 +57,7 @@ final class VirtualClock extends Clock {
     Timer timer;
     synchronized (this) {
       timer = timers.remove();
+      endlessTimers.fired(timer.timestamp, now);
     }
     timer.service.task.call(() -> timer.callback.onProcessingTime(timer.timestamp));
     if (timer.period > 0) {
@@ -58,6 +65,28 @@ final class VirtualClock extends Clock {
       var unused = schedule(timer, timer.timestamp);
     } else {
       timer.complete(true);
+    }
+  }
+
+  /** When the next timer that is not a tick is due, or {@code Long.MAX_VALUE} if there is none. */
+  synchronized long nextOtherThanTick() {
+    long next = Long.MAX_VALUE;
+    for (Timer timer : timers) {
+      if (!timer.isTick() && !timer.isCancelled()) {
+        next = Math.min(next, timer.due);
+      }
+    }
+    return next;
+  }
+
+  /** Puts off the next tick of every assigner. */
+  synchronized void postponeTicks(long millis) {
+    List<Timer> ticks = timers.stream().filter(Timer::isTick).toList();
+    timers.removeIf(Timer::isTick);
+    for (Timer tick : ticks) {
+      tick.due += millis;
+      tick.timestamp += millis;
+      timers.add(tick);
     }
   }
 

@@ -18,12 +18,17 @@ public final class StepLog {
   private static final int STAMPED = 1;
   private static final int RECEIVED = 2;
   private static final int JOINED = 3;
-  private static final int FORM_MASK = 3;
+  private static final int FORWARDED_OFFER = 4;
+
+  /** Offers that Flink did not forward, from one place and the next splits of its subtask. */
+  private static final int IGNORED_OFFERS = 5;
+
+  private static final int FORM_MASK = 7;
 
   /** The fact is about the step's own record. Without this flag, it is about no record. */
-  private static final int OWN_RECORD = 4;
+  private static final int OWN_RECORD = 8;
 
-  private static final int FLAG_WIDTH = 3;
+  private static final int FLAG_WIDTH = 4;
   private static final int NUMBERS_PER_STEP = 3;
   private static final List<Step.Kind> KINDS = List.of(Step.Kind.values());
 
@@ -32,7 +37,7 @@ public final class StepLog {
   /** For each step: its time, its record and where its facts start, its kind and its length. */
   private final Numbers steps = new Numbers();
 
-  /** For each fact: its place, flags and object, then any timestamp and watermark. */
+  /** For each fact: its place, flags and object or count, then any timestamp and watermark. */
   private final Numbers facts = new Numbers();
 
   private final List<Object> objects = new ArrayList<>(List.of(""));
@@ -40,11 +45,15 @@ public final class StepLog {
   /** By identity hash, where in {@link #objects} a recent key or window is. */
   private final int[] recent = new int[1024];
 
+  /** By place id. */
+  private final List<OfferLog> offers;
+
   /** The facts of the last step, if that was a tick which changed nothing. */
   private @Nullable List<Fact> lastQuietTick;
 
   public StepLog(List<Place> places) {
     this.places = places;
+    this.offers = places.stream().map(place -> new OfferLog()).toList();
   }
 
   public int size() {
@@ -53,8 +62,10 @@ public final class StepLog {
 
   /** Adds a step, or lengthens the last one if both are the same tick that changes nothing. */
   public void add(Step.Kind kind, long time, int record, List<Fact> stepFacts) {
-    if (kind == Step.Kind.TICK && stepFacts.equals(lastQuietTick)) {
-      steps.incrementLast();
+    if (kind == Step.Kind.TICK
+        && stepFacts.equals(lastQuietTick)
+        && lastRepeats() < Integer.MAX_VALUE) {
+      repeatTick(1);
       return;
     }
     boolean quiet = kind == Step.Kind.TICK && stepFacts.stream().allMatch(StepLog::changesNothing);
@@ -62,9 +73,28 @@ public final class StepLog {
     steps.add(time);
     steps.add(pack(record, facts.size));
     steps.add(pack(KINDS.indexOf(kind), 1));
+    Fact previous = null;
     for (Fact fact : stepFacts) {
-      store(fact, record);
+      if (fact instanceof Fact.Offered offer) {
+        storeOffer(offer, previous);
+      } else {
+        store(fact, record);
+      }
+      previous = fact;
     }
+  }
+
+  /** If the last step is a tick that has repeated, how many more repeats it can hold. Else 0. */
+  public int roomToRepeatTick() {
+    return lastQuietTick == null || lastRepeats() == 1 ? 0 : Integer.MAX_VALUE - lastRepeats();
+  }
+
+  public void repeatTick(int times) {
+    steps.addToLast(times);
+  }
+
+  private int lastRepeats() {
+    return (int) steps.get(steps.size - 1);
   }
 
   /** The steps so far. */
@@ -92,6 +122,25 @@ public final class StepLog {
       storeHead(fact.place(), WHOLE, 0, objects.size());
       objects.add(fact);
     }
+  }
+
+  /** Each tick has an offer from every split, so hundreds of them are stored as one number. */
+  private void storeOffer(Fact.Offered offer, @Nullable Fact previous) {
+    if (offer.forwarded()) {
+      storeHead(offer.place(), FORWARDED_OFFER, 0, 1);
+    } else if (previous instanceof Fact.Offered before
+        && !before.forwarded()
+        && offer.place().id() == idOfNextSplit(before.place())) {
+      facts.addToLast(1);
+    } else {
+      storeHead(offer.place(), IGNORED_OFFERS, 0, 1);
+    }
+    offers.get(offer.place().id()).add(facts.size, offer.watermark());
+  }
+
+  /** The splits of a source have ids in a row, and its subtasks take them in turn. */
+  private static int idOfNextSplit(Place place) {
+    return place.id() + place.operator().parallelism();
   }
 
   private static boolean fits(int record, int stepRecord) {
@@ -130,10 +179,15 @@ public final class StepLog {
     while (at < end) {
       long head = facts.get(at++);
       Place place = places.get(high(head) >> FLAG_WIDTH);
+      int form = high(head) & FORM_MASK;
+      if (form == FORWARDED_OFFER || form == IGNORED_OFFERS) {
+        readOffers(place, (int) head, at, form == FORWARDED_OFFER, found);
+        continue;
+      }
       int record = (high(head) & OWN_RECORD) == 0 ? 0 : stepRecord;
       Object object = objects.get((int) head);
       found.add(
-          switch (high(head) & FORM_MASK) {
+          switch (form) {
             case STAMPED -> new Fact.Stamped(place, record, facts.get(at++), facts.get(at++));
             case RECEIVED ->
                 new Fact.Received(place, record, (String) object, facts.get(at++), facts.get(at++));
@@ -142,6 +196,16 @@ public final class StepLog {
           });
     }
     return Collections.unmodifiableList(found);
+  }
+
+  private void readOffers(
+      Place first, int count, int position, boolean forwarded, List<Fact> into) {
+    int id = first.id();
+    for (int i = 0; i < count; i++) {
+      Place place = places.get(id);
+      into.add(new Fact.Offered(place, offers.get(id).at(position), forwarded));
+      id = idOfNextSplit(place);
+    }
   }
 
   private static long pack(int high, int low) {
@@ -167,8 +231,8 @@ public final class StepLog {
       last[size++ % CHUNK] = number;
     }
 
-    void incrementLast() {
-      last[(size - 1) % CHUNK]++;
+    void addToLast(int amount) {
+      last[(size - 1) % CHUNK] += amount;
     }
 
     long get(int index) {

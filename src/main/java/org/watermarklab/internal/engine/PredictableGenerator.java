@@ -1,0 +1,60 @@
+package org.watermarklab.internal.engine;
+
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.eventtime.NoWatermarksGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarksWithIdleness;
+import org.apache.flink.util.clock.RelativeClock;
+
+/**
+ * A watermark generator that runs only Flink's own code at a tick, so that it is known for how long
+ * it will keep doing the same.
+ */
+interface PredictableGenerator {
+  /** If no record comes, all ticks within this time from now will do what the last tick did. */
+  long millisWithoutChange();
+
+  /**
+   * Empty if the job's own code runs at a tick.
+   *
+   * @param clock the one that Flink offered to the generator, which follows the virtual clock
+   */
+  static Optional<PredictableGenerator> of(WatermarkGenerator<?> generator, RelativeClock clock) {
+    if (generator instanceof WatermarksWithIdleness) {
+      Object timer = Internal.IDLENESS_TIMER.get(generator);
+      if (generator.getClass() != WatermarksWithIdleness.class
+          || !clock.equals(Internal.IDLENESS_CLOCK.get(timer))) {
+        return Optional.empty();
+      }
+      return of(Internal.GENERATOR_WITHIN_IDLENESS.get(generator), clock)
+          .map(inner -> new WithIdleness(generator, timer, clock, inner));
+    }
+    // For a punctuated assigner, Flink's adapter does nothing at a tick.
+    boolean changesOnlyWithRecords =
+        generator instanceof NoWatermarksGenerator
+            || Internal.PUNCTUATED_ASSIGNER.isDeclaredBy(generator)
+            || new AssignerView(generator).isFlinksOwn();
+    return changesOnlyWithRecords ? Optional.of(() -> Long.MAX_VALUE) : Optional.empty();
+  }
+
+  /** Reads the timer of {@code withIdleness}, so that the tick at which it ends is executed. */
+  record WithIdleness(
+      Object generator, Object timer, RelativeClock clock, PredictableGenerator inner)
+      implements PredictableGenerator {
+    @Override
+    public long millisWithoutChange() {
+      if (Internal.IDLE_NOW.<Boolean>get(generator)) {
+        return Long.MAX_VALUE;
+      }
+      long silentSince = Internal.IDLENESS_START_NANOS.<Long>get(timer);
+      // After a record, one tick sets this to 0 and the next tick starts the timer.
+      if (silentSince == 0) {
+        return 0;
+      }
+      long silence = clock.relativeTimeNanos() - silentSince;
+      long left = Internal.IDLENESS_TIMEOUT_NANOS.<Long>get(timer) - silence;
+      return Math.min(TimeUnit.NANOSECONDS.toMillis(left), inner.millisWithoutChange());
+    }
+  }
+}
