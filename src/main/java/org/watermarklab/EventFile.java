@@ -143,9 +143,12 @@ public final class EventFile {
     return with(s -> s.skipLines.addAll(more));
   }
 
-  /** Leaves out every row whose event time or arrival is empty or invalid, and counts them. */
-  public EventFile skipRowsWithoutTime() {
-    return with(s -> s.skipRowsWithoutTime = true);
+  /**
+   * Leaves out and counts every row that has no valid time, has the wrong number of cells, or is a
+   * line of invalid JSON.
+   */
+  public EventFile skipBadRows() {
+    return with(s -> s.skipBadRows = true);
   }
 
   /**

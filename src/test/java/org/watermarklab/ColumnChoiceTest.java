@@ -37,6 +37,11 @@ class ColumnChoiceTest extends FileTestBase {
           timestamp,date,duration      | 1710421205,2024-03-14,3:45
           ts,received_date             | 1710421205,2024-03-15
           ts,ingest_date               | 1710421205,20240315
+          ts,received_date             | 1710421205,2024-03-15 00:00:00
+          ts,ingest_date               | 1710421205,1710460800000
+          created,seed,used            | 1710421205,1234567890,1500000000
+          gesendet,version             | 2024-03-14 13:00:05,1.2.10
+          dt,time                      | 2024-03-14,13:00:05
           ts,received_at               | 1710421205,2024-03-15
           ts,bytes_recv,bytes_received | 1710421205,3100000000,1710421999
           ts,processing_time           | 1710421205,12
@@ -92,11 +97,26 @@ class ColumnChoiceTest extends FileTestBase {
   void rowsWithoutATimeAreCountedAndCanAllBeLeftOut() throws IOException {
     EventFile file =
         file(rows("device,time", 300, i -> "a," + (i % 5 != 0 ? START + i : i < 100 ? "" : "NA")));
-    assertStops(file, "line 2", "60 of 300 (line 2, 7, 12,", "50 more", ".skipRowsWithoutTime()");
-    assertThat(file.skipRowsWithoutTime().read()).hasSize(240);
-    assertThat(printed()).contains("rows left out for having no valid time: 60 (line 2, 7,");
-    assertStops(
-        file.skipRowsWithoutTime().eventTime("device"), "No row of this column can be read");
+    assertStops(file, "line 2", "60 (line 2, 7, 12,", "50 more", ".skipBadRows()");
+    assertThat(file.skipBadRows().read()).hasSize(240);
+    assertThat(printed()).contains("rows left out because they have no valid time: 60 (line 2, 7,");
+    assertStops(file.skipBadRows().eventTime("device"), "No row of this column can be read");
+  }
+
+  @Test
+  void rowsThatAreCutShortAreCountedAndCanAllBeLeftOut() throws IOException {
+    for (String row : List.of("a,%d,1", "{\"time\":%d}")) {
+      String header = row.startsWith("{") ? "" : "device,time,n";
+      EventFile file =
+          file(
+              rows(
+                  header,
+                  30,
+                  i -> row.formatted(START + i).substring(0, i % 10 == 9 ? 9 : row.length() + 8)));
+      assertStops(file, "line 11", "3 (line 11, 21, 31)", ".skipBadRows()");
+      assertThat(file.skipBadRows().read()).hasSize(27);
+    }
+    assertThat(printed()).contains("too few or too many cells: 3 (", "not valid JSON: 3 (");
   }
 
   @Test

@@ -93,7 +93,7 @@ class EventFileFuzzTest extends FileTestBase {
       String text =
           pick(random, List.of(Layout.values()))
               .write(oddColumns(random, names, 1 + random.nextInt(5)), random);
-      EventFile file = random.nextBoolean() ? file(text) : file(text).skipRowsWithoutTime();
+      EventFile file = random.nextBoolean() ? file(text) : file(text).skipBadRows();
       Throwable thrown = catchThrowable(() -> assertThat(file.read().toString()).contains(" at "));
       if (thrown == null) {
         readTables++;

@@ -36,6 +36,7 @@ class KafkaDumpTest extends FileTestBase {
     return Stream.of(
         argumentSet("console consumer", CONSOLE),
         argumentSet("broker's time", CONSOLE.replace("CreateTime", "LogAppendTime")),
+        argumentSet("stray spaces", CONSOLE.replace("\nCreate", "\n Create")),
         argumentSet("CRLF", CONSOLE.replace("\n", "\r\n")),
         argumentSet("another separator", CONSOLE.replace("\t", " | ")),
         argumentSet("a comma as separator", CONSOLE.replace("\t", ",")),
@@ -109,6 +110,8 @@ class KafkaDumpTest extends FileTestBase {
     assertThat(file(CONSOLE.replace("event_time", "order_no")).read())
         .map(Event::timestamp)
         .containsExactly(1710421210000L, 1710421211000L, 1710421212000L);
+    assertThat(times(file(CONSOLE.replaceAll("event_time\":\\d+", "version\":\"1.2.10\""))))
+        .startsWith("2024-03-14T13:00:10Z");
     assertThat(file("CreateTime:1000\thello world\nCreateTime:2000\tbye").read())
         .map(e -> e.timestamp() + " " + e.text("payload"))
         .containsExactly("1000 hello world", "2000 bye");
@@ -181,10 +184,17 @@ class KafkaDumpTest extends FileTestBase {
   void recordsWithoutAValidPayloadStopUnlessTheyAreLeftOut() throws IOException {
     String start = "CreateTime:1710421213000\tPartition:1\tOffset:";
     EventFile file = file(CONSOLE + start + "1\tb\tnull\n" + start + "2\tb\t{\"event_ti");
-    assertStops(file, "line 4", "2 of 5", ".skipRowsWithoutTime()");
-    assertThat(file.skipRowsWithoutTime().read()).hasSize(3);
+    assertStops(file, "line 4", "2 (line 4, 5)", "kafka_timestamp", ".skipBadRows()");
+    assertThat(file.skipBadRows().read()).hasSize(3);
     assertThat(printed()).contains("not JSON objects, and were not opened: line 5");
     assertThat(file.skipLines(4, 5).read()).hasSize(3);
+  }
+
+  @Test
+  void aRecordWithADamagedStartIsNotSilentlyLost() throws IOException {
+    assertStops(file(CONSOLE.replace("CreateTime:1710421212000", "Time:1")), "line 2");
+    file("CreateTime:1000\thello\nTime:5\tbye").read();
+    assertThat(printed()).contains("a value runs over several lines, first from line 1");
   }
 
   @Test

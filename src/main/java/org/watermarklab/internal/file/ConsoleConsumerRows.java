@@ -68,7 +68,7 @@ final class ConsoleConsumerRows {
     List<String> lines = new ArrayList<>();
     try (BufferedReader text = file.open()) {
       String line;
-      for (int number = 1; number <= 200 && (line = readLine(text)) != null; number++) {
+      for (int number = 1; number <= 200 && (line = TextFile.readLine(text)) != null; number++) {
         if (!line.isBlank() && !settings.skipLines.contains(number) && !isToolMessage(line)) {
           lines.add(line);
         }
@@ -96,19 +96,27 @@ final class ConsoleConsumerRows {
   void read(TextFile file, FileTable table) throws IOException {
     columns.forEach(table::addColumn);
     StringBuilder record = new StringBuilder();
+    BadRows cutShort = new BadRows(table, "are cut short");
     int start = 0;
+    boolean hasLineBreaks = false;
     try (BufferedReader text = file.open()) {
       String line;
-      for (int number = 1; (line = readLine(text)) != null; number++) {
+      for (int number = 1; (line = TextFile.readLine(text)) != null; number++) {
         boolean startsRecord =
-            labelled ? RECORD_START.matcher(line).lookingAt() : line.contains(separator);
+            labelled
+                ? RECORD_START.matcher(line.stripLeading()).lookingAt()
+                : line.contains(separator);
         if (startsRecord || isToolMessage(line) || table.settings.skipLines.contains(number)) {
-          add(table, start, record);
+          add(table, start, record, cutShort);
           record.setLength(0);
           start = startsRecord && !table.settings.skipLines.contains(number) ? number : 0;
         }
         if (start > 0) {
           // A line that starts no record continues a value that has line breaks.
+          if (number > start && !line.isBlank() && !hasLineBreaks) {
+            table.notes.add("a value runs over several lines, first from line " + start);
+            hasLineBreaks = true;
+          }
           record.append(line).append('\n');
           if (record.length() > FileTable.MAX_ROW_CHARS) {
             throw table.problem(start, "the record is over the limit of 1,000,000 characters.");
@@ -118,10 +126,11 @@ final class ConsoleConsumerRows {
         }
       }
     }
-    add(table, start, record);
+    add(table, start, record, cutShort);
+    cutShort.skipOrRefuse();
   }
 
-  private void add(FileTable table, int line, StringBuilder record) {
+  private void add(FileTable table, int line, StringBuilder record, BadRows cutShort) {
     if (line == 0) {
       return;
     }
@@ -136,12 +145,14 @@ final class ConsoleConsumerRows {
     }
     // With print.value=false, the last column is missing.
     if (cells.size() < columns.size() - 1 || (cells.size() < columns.size() && hasKey())) {
-      throw table.problem(
+      cutShort.add(
           line,
-          "\"%s\" does not have all of %s. Leave it out with .skipLines(%d)."
-              .formatted(Cells.brief(record.toString().strip()), Cells.list(columns), line));
+          () ->
+              "\"%s\" does not have all of %s."
+                  .formatted(Cells.brief(record.toString().strip()), Cells.list(columns)));
+    } else {
+      table.add(line, cells);
     }
-    table.add(line, cells);
   }
 
   private boolean hasKey() {
@@ -171,27 +182,5 @@ final class ConsoleConsumerRows {
 
   private static boolean isToolMessage(String line) {
     return TOOL_MESSAGE.matcher(line).lookingAt();
-  }
-
-  /**
-   * Unlike BufferedReader, this stops at the limit of a row, so a huge line cannot fill the heap.
-   */
-  private static @Nullable String readLine(BufferedReader text) throws IOException {
-    int limit = FileTable.MAX_ROW_CHARS;
-    StringBuilder line = new StringBuilder();
-    int next = text.read();
-    if (next < 0) {
-      return null;
-    }
-    for (;
-        next >= 0 && next != '\n' && next != '\r' && line.length() <= limit;
-        next = text.read()) {
-      line.append((char) next);
-    }
-    text.mark(1);
-    if (next == '\r' && text.read() != '\n') {
-      text.reset();
-    }
-    return line.toString();
   }
 }

@@ -114,6 +114,7 @@ final class CsvRows {
     if (header == 0) {
       IntStream.range(0, needed).forEach(i -> table.addColumn(""));
     }
+    BadRows ragged = new BadRows(table, "have too few or too many cells");
     int lastRead = 0;
     boolean spansLines = false;
     try (CsvReader<CsvRecord> records = open(file, sample.separator(), sample.quote())) {
@@ -139,12 +140,8 @@ final class CsvRows {
           throw table.problem(
               header, "no header starts here. Correct .headerLine(" + header + ").");
         } else if (line.cells().size() < needed || line.usedWidth() > table.names.size()) {
-          String text = Cells.brief(String.join("" + sample.separator(), line.cells()));
-          throw table.problem(
-              number,
-              ("\"%s\" has %d cells, not %d. Fix it (a cell that holds '%s' needs quotes), leave"
-                      + " it out with .skipLines(%d), or set .separator(...) or .headerLine(...).")
-                  .formatted(text, line.cells().size(), needed, sample.separator(), number));
+          int expected = needed;
+          ragged.add(number, () -> wrongNumberOfCells(line, expected, sample.separator()));
         } else {
           table.add(number, line.cells());
         }
@@ -156,6 +153,17 @@ final class CsvRows {
                   + " or a row is over the limit of 1,000,000 characters or 10,000 cells. %s")
               .formatted((e.getCause() == null ? e : e.getCause()).getMessage()));
     }
+    ragged.skipOrRefuse();
+  }
+
+  private static String wrongNumberOfCells(CsvLine line, int expected, char separator) {
+    return ("\"%s\" has %d cells, not %d. A cell that holds '%s' needs quotes. If the file was"
+            + " misread, set .separator(...) or .headerLine(...).")
+        .formatted(
+            Cells.brief(String.join("" + separator, line.cells())),
+            line.cells().size(),
+            expected,
+            separator);
   }
 
   private static boolean isComment(CsvLine line) {

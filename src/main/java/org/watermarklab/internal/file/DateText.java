@@ -70,8 +70,9 @@ record DateText(String first, String second, String third, Matcher clock) {
     return number(part) >= 1 && number(part) <= 31;
   }
 
+  /** Exports often write a date alone with the time 00:00:00. */
   boolean hasTimeOfDay() {
-    return clock.group(2) != null;
+    return group(2) + group(3) + group(4) + group(5) > 0;
   }
 
   private boolean isYearFirst() {

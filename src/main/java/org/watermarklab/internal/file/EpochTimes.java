@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.OptionalLong;
 import java.util.function.IntToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,12 +26,14 @@ final class EpochTimes {
     this.decimalMark = column.decimalMark();
   }
 
-  /** Whether it is a number that some unit puts between the years 1990 and 2100. */
-  static boolean isPlausible(String cell) {
+  /** The time, if it is a number that some unit puts between the years 1990 and 2100. */
+  static OptionalLong plausibleMillis(String cell) {
     BigDecimal number = Numbers.parse(cell, '.');
     EpochUnit unit = number == null ? null : EpochUnit.bySize(number.doubleValue());
     double millis = number == null || unit == null ? 0 : unit.toMillis(number).doubleValue();
-    return millis > 20 * YEAR_MILLIS && millis < 130 * YEAR_MILLIS;
+    return millis > 20 * YEAR_MILLIS && millis < 130 * YEAR_MILLIS
+        ? OptionalLong.of((long) millis)
+        : OptionalLong.empty();
   }
 
   IntToLongFunction in(EpochUnit unit) {
@@ -122,7 +125,7 @@ final class EpochTimes {
     int last = rows[rows.length - 1];
     double sum = Arrays.stream(rows, 0, rows.length - 1).mapToDouble(row -> values[row]).sum();
     if (rows.length > 2
-        && isPlausible(column.cell(rows[0]))
+        && plausibleMillis(column.cell(rows[0])).isPresent()
         && Math.abs(values[last] / sum - 1) < 1e-9) {
       throw column.problem(
           last,

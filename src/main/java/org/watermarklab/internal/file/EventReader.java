@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,8 +78,11 @@ public final class EventReader {
 
   private <T> List<T> events(EventFactory<T> factory) {
     Roles roles = new Roles(table, dump);
-    if (settings.skipRowsWithoutTime) {
-      removeRowsWithoutTime(roles);
+    if (settings.skipBadRows) {
+      removeRowsWithoutTime(roles.eventTime, TimeColumn.Use.EVENT_TIME);
+      if (roles.arrivalTime != null) {
+        removeRowsWithoutTime(roles.arrivalTime, TimeColumn.Use.ARRIVAL);
+      }
     }
     TimeColumn eventTime = new TimeColumn(table, roles.eventTime, TimeColumn.Use.EVENT_TIME);
     long[] timestamps = eventTime.read();
@@ -103,22 +105,10 @@ public final class EventReader {
     return events;
   }
 
-  private void removeRowsWithoutTime(Roles roles) {
-    BitSet unwanted =
-        new TimeColumn(table, roles.eventTime, TimeColumn.Use.EVENT_TIME).unreadableRows();
-    if (roles.arrivalTime != null) {
-      unwanted.or(
-          new TimeColumn(table, roles.arrivalTime, TimeColumn.Use.ARRIVAL).unreadableRows());
-    }
-    // If no row would be left, the column or its format is wrong, and reading it reports that.
-    if (!unwanted.isEmpty() && unwanted.cardinality() < table.size()) {
-      table.notes.add(
-          "rows left out for having no valid time: %s (line %s)"
-              .formatted(
-                  FileTable.count(unwanted.cardinality()),
-                  FileTable.listLines(unwanted.stream().map(table::line))));
-      table.remove(unwanted);
-    }
+  private void removeRowsWithoutTime(String name, TimeColumn.Use use) {
+    TimeColumn column = new TimeColumn(table, name, use);
+    column.read();
+    table.remove(column.unreadableRows());
   }
 
   private IntFunction<String> keys(@Nullable String name) {

@@ -115,10 +115,9 @@ final class FileTable {
     return rows.get(row).line();
   }
 
-  /** Whether another row starts on the same line, as the records of a JSON array can. */
-  boolean sharesItsLine(int row) {
-    return (row > 0 && line(row - 1) == line(row))
-        || (row + 1 < size() && line(row + 1) == line(row));
+  /** The records of a JSON array can share a line. */
+  boolean hasSeveralRowsOn(int line) {
+    return rows().filter(row -> line(row) == line).count() > 1;
   }
 
   String cells(int row) {

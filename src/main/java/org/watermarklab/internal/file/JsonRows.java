@@ -4,9 +4,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,10 @@ final class JsonRows {
     boolean byLine = file.looksLikeJsonLines();
     // A skipped line need not be JSON at all, so it is hidden from the parser. A record that has
     // several lines must be parsed to find its end.
-    Set<Integer> hidden = byLine ? table.settings.skipLines : Set.of();
+    Set<Integer> hidden = new HashSet<>(byLine ? table.settings.skipLines : Set.of());
+    if (byLine && table.settings.skipBadRows) {
+      hidden.addAll(skipOrRefuseInvalidLines(file, table));
+    }
     try (JsonParser parser =
         JsonFields.JSON.createParser(new JsonText(file.open(), hidden, table))) {
       JsonRows rows = new JsonRows(parser, table);
@@ -38,15 +43,46 @@ final class JsonRows {
       } catch (JsonProcessingException e) {
         // The parser notices a record that is cut short only on the next line.
         int line = rows.line > 0 ? rows.line : parser.currentLocation().getLineNr();
-        throw table.problem(
-            line,
-            e instanceof StreamConstraintsException
-                ? "a name or a value is too long. A record's limit is 1,000,000 characters."
-                : "this is not valid JSON. "
-                    + (byLine ? "Fix it, or leave it out with .skipLines(" + line + "). " : "")
-                    + e.getOriginalMessage().split(" \\(start mark", 2)[0]);
+        if (e instanceof StreamConstraintsException) {
+          throw table.problem(
+              line, "a name or a value is too long. A record's limit is 1,000,000 characters.");
+        }
+        if (byLine) {
+          skipOrRefuseInvalidLines(file, table);
+        }
+        throw table.problem(line, invalid(e));
       }
     }
+  }
+
+  /** Parses each line by itself, because one parser cannot go on after a fault. */
+  private static List<Integer> skipOrRefuseInvalidLines(TextFile file, FileTable table)
+      throws IOException {
+    BadRows bad = new BadRows(table, "are not valid JSON");
+    try (BufferedReader text = file.open()) {
+      String line;
+      for (int number = 1; (line = TextFile.readLine(text)) != null; number++) {
+        if (!line.isEmpty()
+            && !JsonText.startsComment(line.charAt(0))
+            && !table.settings.skipLines.contains(number)) {
+          try (JsonParser parser = JsonFields.JSON.createParser(line)) {
+            while (parser.nextToken() != null) {
+              parser.finishToken();
+            }
+          } catch (JsonProcessingException e) {
+            bad.add(number, () -> invalid(e));
+          }
+        }
+      }
+    }
+    bad.skipOrRefuse();
+    return bad.lines();
+  }
+
+  private static String invalid(JsonProcessingException e) {
+    return "this is not valid JSON ("
+        + e.getOriginalMessage().split(" \\(start mark|: was expecting \\(", 2)[0]
+        + ").";
   }
 
   private String records() throws IOException {

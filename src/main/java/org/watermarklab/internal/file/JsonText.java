@@ -38,9 +38,14 @@ final class JsonText extends Reader {
     return count;
   }
 
+  static boolean startsComment(char first) {
+    return "#`%".indexOf(first) >= 0;
+  }
+
   private void beginLine(char first) {
-    blanking = "#`%".indexOf(first) >= 0 || unwanted.contains(line);
-    if (blanking) {
+    blanking = startsComment(first) || unwanted.contains(line);
+    // A line that is left out as invalid has a note of its own.
+    if (startsComment(first) || (blanking && table.settings.skipLines.contains(line))) {
       table.skip(line);
     }
   }

@@ -1,5 +1,6 @@
 package org.watermarklab.internal.file;
 
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
@@ -23,6 +24,9 @@ final class KafkaDump {
   private static final String TOPIC = "topic";
   private static final String PARTITION = "partition";
   private static final String OFFSET = "offset";
+  private static final Pattern KCAT_FIELD =
+      Pattern.compile(
+          "topic|partition|offset|tstype|ts|broker|(headers|key|payload|value_schema_id)([._].*)?");
   private static final Pattern BINARY =
       Pattern.compile("[\\x00-\\x08\\x0E-\\x1F" + TextFile.UNDECODABLE + "]");
 
@@ -50,6 +54,8 @@ final class KafkaDump {
   /** Null unless the table was read from the output of kcat -J. */
   static @Nullable KafkaDump ofKcat(FileTable table) throws IOException {
     if (!table.names.containsAll(List.of(TOPIC, PARTITION, OFFSET))
+        || !(table.names.contains("tstype")
+            || table.names.stream().allMatch(KCAT_FIELD.asMatchPredicate()))
         || table.names.stream().noneMatch(n -> n.equals(PAYLOAD) || n.startsWith(PAYLOAD + "."))) {
       return null;
     }
@@ -125,6 +131,7 @@ final class KafkaDump {
         List<String> cells = new ArrayList<>(Cells.unpack(table.cells(row)));
         parser.nextToken();
         fields.read(parser, table.line(row), cells);
+        requireEnd(parser);
         table.replace(row, cells);
       } catch (JsonProcessingException e) {
         notJson.set(row);
@@ -148,7 +155,16 @@ final class KafkaDump {
     }
     try (JsonParser parser = JsonFields.JSON.createParser(payload.replace("\"\"", "\\\""))) {
       parser.nextToken();
-      return parser.getText();
+      String json = parser.getText();
+      requireEnd(parser);
+      return json;
+    }
+  }
+
+  /** Text after the payload may be another record whose start is damaged. */
+  private static void requireEnd(JsonParser parser) throws IOException {
+    if (parser.nextToken() != null) {
+      throw new JsonParseException(parser, "More text follows.");
     }
   }
 

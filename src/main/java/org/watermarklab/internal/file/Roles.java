@@ -26,8 +26,8 @@ final class Roles {
     boolean mayBeTime() {
       return claim.isCertain()
           || switch (look) {
-            case DATE_AND_TIME, DATE_ALONE -> true;
-            case EPOCH_NUMBER, UNKNOWN_SPELLING -> claim != TimeName.NONE || unnamed;
+            case DATE_AND_TIME -> true;
+            case EPOCH_NUMBER, DATE_ALONE, UNKNOWN_SPELLING -> claim != TimeName.NONE || unnamed;
             case TIME_OF_DAY, NO_TIME -> false;
           };
     }
@@ -102,9 +102,9 @@ final class Roles {
     }
     Candidate first = best.get(0);
     if (best.size() == 1 && first.look() == TimeLook.DATE_ALONE && !first.claim().isCertain()) {
-      // A date alone is weak evidence. It may be a birthday, or a version such as 1.2.10.
+      // A date alone is weak evidence. It may be a birthday.
       best = filter(joined, c -> c.equals(first) || isFinerThanADate(c));
-      if (best.size() == 1 && (kafkaTime != null || isNamedAsSomethingElse(first))) {
+      if (best.size() == 1 && kafkaTime != null) {
         throw noEventTime(best);
       }
     }
@@ -147,8 +147,8 @@ final class Roles {
     }
     Candidate date = dates.get(0);
     Candidate clock = clocks.get(0);
-    // A date beside a duration such as 3:45, or a version beside a time of day, is no time.
-    if (isNamedAsSomethingElse(date) || isNamedAsSomethingElse(clock)) {
+    // A duration such as 3:45 looks like a time of day.
+    if (isNamedAsSomethingElse(clock)) {
       return columns;
     }
     Candidate both =

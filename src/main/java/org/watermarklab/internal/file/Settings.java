@@ -15,7 +15,7 @@ public final class Settings {
   public @Nullable Character separator;
   public @Nullable Integer headerLine;
   public final Set<Integer> skipLines = new HashSet<>();
-  public boolean skipRowsWithoutTime;
+  public boolean skipBadRows;
   public @Nullable Character decimalMark;
   public @Nullable String key;
   public @Nullable String eventTime;

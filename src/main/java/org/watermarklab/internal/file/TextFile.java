@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A file as text: unzipped, within the size limit, and decoded. */
 record TextFile(Path path, Charset encoding) {
@@ -135,6 +136,28 @@ record TextFile(Path path, Charset encoding) {
       text.reset();
     }
     return text;
+  }
+
+  /**
+   * Unlike BufferedReader, this stops at the limit of a row, so a huge line cannot fill the heap.
+   */
+  static @Nullable String readLine(BufferedReader text) throws IOException {
+    int limit = FileTable.MAX_ROW_CHARS;
+    StringBuilder line = new StringBuilder();
+    int next = text.read();
+    if (next < 0) {
+      return null;
+    }
+    for (;
+        next >= 0 && next != '\n' && next != '\r' && line.length() <= limit;
+        next = text.read()) {
+      line.append((char) next);
+    }
+    text.mark(1);
+    if (next == '\r' && text.read() != '\n') {
+      text.reset();
+    }
+    return line.toString();
   }
 
   /** Whether it starts as JSON does, perhaps after a comment or a Markdown fence. */

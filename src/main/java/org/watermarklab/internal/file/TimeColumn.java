@@ -32,7 +32,6 @@ final class TimeColumn {
   private final Use use;
   private final List<Integer> columns;
   private final BitSet unreadable = new BitSet();
-  private String firstCause = "";
 
   TimeColumn(FileTable table, String name, Use use) {
     this.table = table;
@@ -60,35 +59,30 @@ final class TimeColumn {
     return '"' + Cells.brief(name) + "\" (" + String.join(", ", choices) + ")";
   }
 
-  /** The time of each row. */
+  /** The time of each row. With skipBadRows, it is 0 for the rows in {@link #unreadableRows}. */
   long[] read() {
-    long[] times = readWhatIsValid();
-    if (!unreadable.isEmpty()) {
-      throw unreadableRowsProblem();
-    }
-    return times;
-  }
-
-  /** The rows that have no valid time. */
-  BitSet unreadableRows() {
-    readWhatIsValid();
-    return unreadable;
-  }
-
-  private long[] readWhatIsValid() {
     IntToLongFunction millis = reader();
     long[] times = new long[table.size()];
-    for (int row = 0; row < times.length; row++) {
+    BadRows bad = new BadRows(table, "have no valid time");
+    for (int i = 0; i < times.length; i++) {
+      int row = i;
       try {
         times[row] = millis.applyAsLong(row);
       } catch (DateTimeException | ArithmeticException e) {
-        if (unreadable.isEmpty() && !cell(row).isEmpty()) {
-          firstCause = " (" + e.getMessage() + ")";
-        }
         unreadable.set(row);
+        bad.add(table.line(row), () -> notATime(row, e));
       }
     }
+    if (unreadable.cardinality() == times.length) {
+      throw table.problem(
+          table.line(0), bad.firstProblem() + " No row of this column can be read.");
+    }
+    bad.skipOrRefuse();
     return times;
+  }
+
+  BitSet unreadableRows() {
+    return unreadable;
   }
 
   private IntToLongFunction reader() {
@@ -117,34 +111,23 @@ final class TimeColumn {
     return DecimalMarks.of(table, columns.get(0));
   }
 
-  private IllegalArgumentException unreadableRowsProblem() {
-    int row = unreadable.nextSetBit(0);
-    StringBuilder text = new StringBuilder("cannot be read as a time" + firstCause + ".");
-    if (table.sharesItsLine(row)) {
+  private String notATime(int row, RuntimeException cause) {
+    StringBuilder text = new StringBuilder(describeCell(row) + " cannot be read as a time");
+    text.append(cell(row).isBlank() ? "." : " (" + cause.getMessage() + ").");
+    if (table.hasSeveralRowsOn(table.line(row))) {
       text.append(" It is in record ").append(row + 1).append('.');
     }
-    if (unreadable.cardinality() == table.size()) {
-      text.append(" No row of this column can be read. Give its format, or another column, as in ");
-    } else if (unreadable.cardinality() == 1 && !table.sharesItsLine(row)) {
-      text.append(" Leave the row out with .skipLines(%d)".formatted(table.line(row)));
-      text.append(" or .skipRowsWithoutTime(), or give the column and its format, as in ");
-    } else {
-      text.append(
-          " Rows without a valid time: %s of %s (line %s). Leave them all out with"
-              .formatted(
-                  FileTable.count(unreadable.cardinality()),
-                  FileTable.count(table.size()),
-                  FileTable.listLines(unreadable.stream().map(table::line))));
-      text.append(" .skipRowsWithoutTime(), or give the column and its format, as in ");
-    }
+    text.append(" You can give a format, or another column, as in ");
     text.append(example("dd.MM.yyyy HH:mm:ss")).append('.');
     if (use == Use.ARRIVAL) {
       text.append(" With .inFileOrder() this column is not needed.");
     }
-    if (row == 0 && table.isUnnamed(columns.get(0))) {
+    if (use == Use.EVENT_TIME && table.names.contains(KafkaDump.TIMESTAMP)) {
+      text.append(" Kafka's own timestamp is .eventTime(\"" + KafkaDump.TIMESTAMP + "\").");
+    } else if (row == 0 && table.isUnnamed(columns.get(0))) {
       text.append(" If this line is the header, set .headerLine(%d).".formatted(table.line(0)));
     }
-    return problem(row, text.toString());
+    return text.toString();
   }
 
   /** The call that gives this column a format. */
@@ -153,8 +136,10 @@ final class TimeColumn {
   }
 
   IllegalArgumentException problem(int row, String what) {
-    return table.problem(
-        table.line(row),
-        "\"%s\" in column \"%s\" %s".formatted(Cells.brief(cell(row)), Cells.brief(name), what));
+    return table.problem(table.line(row), describeCell(row) + " " + what);
+  }
+
+  private String describeCell(int row) {
+    return "\"%s\" in column \"%s\"".formatted(Cells.brief(cell(row)), Cells.brief(name));
   }
 }

@@ -1,5 +1,6 @@
 package org.watermarklab.internal.file;
 
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ enum TimeLook {
   UNKNOWN_SPELLING,
   NO_TIME;
 
+  private static final long DAY_MILLIS = Duration.ofDays(1).toMillis();
   private static final Pattern CLOCK =
       Pattern.compile("(?i)\\d{1,2}:\\d\\d(:\\d\\d([.,]\\d+)?)? ?([AP]M)?");
   private static final Pattern YEAR_OR_CLOCK =
@@ -27,7 +29,8 @@ enum TimeLook {
       return date.hasTimeOfDay() ? DATE_AND_TIME : DATE_ALONE;
     }
     if (Numbers.isNumber(cell)) {
-      return EpochTimes.isPlausible(cell) ? EPOCH_NUMBER : NO_TIME;
+      long millis = EpochTimes.plausibleMillis(cell).orElse(-1);
+      return millis < 0 ? NO_TIME : millis % DAY_MILLIS == 0 ? DATE_ALONE : EPOCH_NUMBER;
     }
     if (CLOCK.matcher(cell).matches()) {
       return TIME_OF_DAY;

@@ -31,7 +31,9 @@ enum TimeName {
       Pattern.compile(
           ".*(\\b(\\w*time|\\w*stamp|date|ts|epoch|unix)\\b|时间|日期|zeit).*|.* (at|on|"
               + UNIT
-              + ")|t|when|millis|datum|\\w+ed|paid|sent|seen|ingest(ion)?|recv|到达|接收|入库");
+              + ")|t|when|millis|datum|paid|sent|seen|ingest(ion)?|recv|到达|接收|入库"
+              + "|(creat|updat|modifi|occurr|record|logg|stamp|start|end|publish|measur|observ|generat"
+              + "|plac|shipp|arriv|ingest|receiv)ed");
   private static final Pattern ARRIVAL_WORD =
       Pattern.compile("arriv|ingest|receiv(?!er)|recv|processing|proctime|到达|接收|入库");
   private static final Pattern BETWEEN_WORDS =
