@@ -404,6 +404,21 @@
                       <artifactId>flink-connector-kafka</artifactId>
                       <version>5.0.0-2.2</version>
                     </dependency>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-table-api-java-bridge</artifactId>
+                      <version>${flink2.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-table-runtime</artifactId>
+                      <version>${flink2.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.flink</groupId>
+                      <artifactId>flink-table-planner-loader</artifactId>
+                      <version>${flink2.version}</version>
+                    </dependency>
                   </additionalClasspathDependencies>
                 </configuration>
               </execution>
