@@ -87,7 +87,7 @@ def test_a_trace_shows_its_chart(live):
 
 def test_the_buttons_move_one_stepper_and_uncover_its_chart(live):
     assert_shows_one_chart(output(live.first))
-    [mask] = find(output(live.first), "[data-cover] > div")
+    [mask] = find(output(live.first), "[data-mask]")
     covered = mask.size["width"]
     assert "Step 1 of 10" in player(live.first).text
 
@@ -143,7 +143,7 @@ def test_a_hostile_key_stays_text_in_every_view(live):
     press(stepper, "Next")
     for view in [player(stepper), *map(output, sentences)]:
         assert HOSTILE in view.text
-        assert not find(view, "img, mjx-container")
+        assert not find(view, "img[src=x], mjx-container")
 
 
 def test_a_stored_untrusted_notebook_has_the_chart_and_the_table(live, jupyterlab, browser):

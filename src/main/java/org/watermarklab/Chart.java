@@ -1,17 +1,15 @@
 package org.watermarklab;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.watermarklab.internal.chart.Picture;
 import org.watermarklab.internal.chart.Selection;
+import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.notebook.View;
+import org.watermarklab.internal.notebook.ViewFiles;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Values;
 
@@ -78,13 +76,13 @@ public final class Chart implements View {
 
   private static Chart compare(List<String> names, List<Trace> traces) {
     if (traces.isEmpty() || traces.size() > MOST_TRACES) {
-      throw new IllegalArgumentException(
+      throw StackTraces.badArgument(
           "A chart compares 1 to " + MOST_TRACES + " traces, but was given " + traces.size() + ".");
     }
     Map<String, Recording> recordings = new LinkedHashMap<>();
     for (int i = 0; i < names.size(); i++) {
       if (recordings.put(names.get(i), traces.get(i).recording()) != null) {
-        throw new IllegalArgumentException("Two of the traces are named \"" + names.get(i) + "\".");
+        throw StackTraces.badArgument("Two of the traces are named \"" + names.get(i) + "\".");
       }
     }
     return new Chart("", recordings, Selection.ALL);
@@ -120,17 +118,19 @@ public final class Chart implements View {
 
   /** Writes the chart to a file whose name ends in {@code .png} or {@code .svg}, and returns it. */
   public Path save(Path file) {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    if (!name.endsWith(".png") && !name.endsWith(".svg")) {
-      throw new IllegalArgumentException(
-          "A chart is saved as .png or .svg, but the file is named " + file + ".");
+    if (ViewFiles.endsWith(file, ".png")) {
+      return ViewFiles.write(file, picture().pngFile());
     }
-    try {
-      return Files.write(file, picture().file(name.endsWith(".svg")));
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "Cannot write " + file + ". Check that its folder exists and may be written to.", e);
+    if (ViewFiles.endsWith(file, ".svg")) {
+      return ViewFiles.write(file, picture().svgFile());
     }
+    throw StackTraces.badArgument(
+        "A chart is saved as .png or .svg, but the file is named " + file + ".");
+  }
+
+  /** The same, for a file name such as {@code "chart.png"}. */
+  public Path save(String file) {
+    return save(Path.of(file));
   }
 
   @Override

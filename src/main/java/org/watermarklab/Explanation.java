@@ -1,7 +1,6 @@
 package org.watermarklab;
 
 import static java.util.stream.Collectors.joining;
-import static org.watermarklab.internal.notebook.Html.escape;
 
 import org.watermarklab.internal.explain.Reasons;
 import org.watermarklab.internal.notebook.Html;
@@ -22,10 +21,7 @@ public final class Explanation implements View {
 
   @Override
   public String toHtml() {
-    String items =
-        reasons.lines().stream().map(r -> "<li>" + escape(r) + "</li>").collect(joining());
-    return Html.block(
-        "<b>" + escape(summary()) + "</b><ul style=\"margin:4px 0\">" + items + "</ul>");
+    return Html.block(Html.explanation(summary(), reasons.lines()));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package org.watermarklab;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.notebook.StackTraces;
 
 /** A replayed job failed. The message names the root cause, which is also {@link #getCause()}. */
 public final class ReplayException extends RuntimeException {
@@ -12,10 +12,7 @@ public final class ReplayException extends RuntimeException {
   ReplayException(String message, @Nullable Throwable cause, Trace trace) {
     super(message, cause);
     this.trace = trace;
-    // In a notebook the frames are JShell's and the kernel's, and would bury the message.
-    if (Arrays.stream(getStackTrace()).anyMatch(f -> f.getClassName().startsWith("REPL."))) {
-      setStackTrace(new StackTraceElement[0]);
-    }
+    StackTraces.hiddenInNotebook(this);
   }
 
   /** What Flink did up to the failure. */

@@ -12,6 +12,7 @@ import org.watermarklab.internal.explain.WindowReasons;
 import org.watermarklab.internal.model.JobResults;
 import org.watermarklab.internal.model.Losses;
 import org.watermarklab.internal.notebook.Html;
+import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.notebook.View;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Values;
@@ -53,7 +54,7 @@ public final class Trace implements View {
         return recording.resultsAt(operator);
       }
     }
-    throw new IllegalArgumentException(
+    throw StackTraces.badArgument(
         "The job has no sink \"%s\". Its sinks are %s."
             .formatted(sink, sinks.stream().map(Operator::name).toList()));
   }

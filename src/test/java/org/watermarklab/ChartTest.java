@@ -38,6 +38,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.watermarklab.internal.chart.Picture;
 import org.watermarklab.internal.chart.Style;
+import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Lists;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Topology;
@@ -118,7 +119,7 @@ class ChartTest {
   void aResultsLabelIsTrueFromItsFiring() {
     Picture picture = tumbling(readings(1, 9), 0).chart().picture();
 
-    assertThat(picture.tags())
+    assertThat(picture.timedBoxes())
         .anySatisfy(
             (tag, time) -> {
               assertThat(tag.contains(box(picture, "a,1,0.0"))).isTrue();
@@ -131,8 +132,9 @@ class ChartTest {
     Picture picture = tumbling(readings(1, 4, 31_536_000, 9), 2).chart().picture();
 
     assertThat(tickY(picture, "1 s") - tickY(picture, "4 s")).isGreaterThan(50);
-    assertThat(tickY(picture, "31536000 s")).isLessThan(picture.plotArea().getY() + 90);
-    assertThat(tickY(picture, "Long.MIN_VALUE")).isGreaterThan(picture.plotArea().getMaxY() - 20);
+    assertThat(tickY(picture, "31536000 s")).isLessThan(picture.plotAreas().get(0).getY() + 90);
+    assertThat(tickY(picture, "Long.MIN_VALUE"))
+        .isGreaterThan(picture.plotAreas().get(0).getMaxY() - 20);
   }
 
   @Test
@@ -147,7 +149,8 @@ class ChartTest {
   void anOverflowedWatermarkIsNamedAtTheTopEdge() {
     Picture picture = Cases.named("pitfall-overflow").run().chart().picture();
 
-    assertThat(tickY(picture, "near the maximum")).isLessThan(picture.plotArea().getY() + 20);
+    assertThat(tickY(picture, "near the maximum"))
+        .isLessThan(picture.plotAreas().get(0).getY() + 20);
     assertThat(tickY(picture, "0 s") - tickY(picture, "60 s")).isGreaterThan(100);
     assertThat(texts(picture)).contains("Long.MAX_VALUE - 59999", "offered -59 s");
   }
@@ -244,7 +247,7 @@ class ChartTest {
         List.of(
             Picture.of(empty.recording()), Picture.of(failed.recording()), Picture.of(shapeless))) {
       assertReadable(picture);
-      assertThat(picture.toHtml()).startsWith("<img src=\"data:image/png;base64,");
+      assertThat(picture.toHtml()).containsOnlyOnce("<img src=\"data:image/png;base64,");
     }
   }
 
@@ -295,9 +298,9 @@ class ChartTest {
         .containsExactly("#1: 61 s", "#4: 130 s");
     assertThat(chart.between(2000, 4500).toString()).contains("3 records: 3 on time.", "1 firing:");
     assertThat(named.toString())
-        .containsSubsequence("at TumblingEventTimeWindows: ", "at overall: 3 records");
+        .containsSubsequence("at TumblingEventTimeWindows: ", "at overall: 3 results");
     assertThat(named.onlyOperator("overall").toString())
-        .contains("at overall: 3 records", "[0 s, 10 s) fires at 6.2 s");
+        .contains("at overall: 3 results", "[0 s, 10 s) fires at 6.2 s");
   }
 
   @Test
@@ -327,13 +330,11 @@ class ChartTest {
             .chart()
             .titled("</text><script>alert(1)</script>");
 
-    assertThat(
-            chart
-                .toHtml()
-                .replaceAll(
-                    "^<img src=\"[^\"<>]*\" width=\"860\" alt=\"[^\"<>]*\" style=\"[^\"<>]*\">",
-                    ""))
-        .isEqualTo("<div><b>‹A›</b>&nbsp;&lt;b&gt;\uDBFF\uDFFD</div>");
+    assertThat(chart.toHtml())
+        .containsOnlyOnce("<img")
+        .containsOnlyOnce("</script>")
+        .doesNotContain("<script>alert", "</text>", "<b>\uDBFF")
+        .contains("<div><b>‹A›</b>&nbsp;&lt;b&gt;\uDBFF\uDFFD</div>");
     DocumentBuilderFactory xml = DocumentBuilderFactory.newDefaultInstance();
     xml.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
     var svg = xml.newDocumentBuilder().parse(chart.save(folder.resolve("chart.svg")).toFile());
@@ -350,7 +351,7 @@ class ChartTest {
     Picture picture = chart.picture();
 
     assertThat(texts(picture)).allMatch(text -> Style.FONT.canDisplayUpTo(text) < 0);
-    assertThat(texts(picture) + picture.keyHtml()).contains("传感器一", "传感器二");
+    assertThat(texts(picture) + picture.placeholdersHtml()).contains("传感器一", "传感器二");
     assertThat(Files.readString(chart.save(folder.resolve("chart.svg"))))
         .contains("传感器一,1,0.0", "sans-serif");
   }
@@ -372,8 +373,8 @@ class ChartTest {
   @Test
   void aMillionScatteredRecordsStaySmallAndTheOneThatWasDroppedShows() throws IOException {
     Place place =
-        new Place(0, new Operator("window", Operator.Kind.EVENT_TIME_WINDOW, 1, 0, null), 0, null);
-    Place source = new Place(1, new Operator("source", Operator.Kind.SOURCE, 1, 0, null), 0, null);
+        new Place(1, new Operator("window", Operator.Kind.EVENT_TIME_WINDOW, 1, 0, null), 0, null);
+    Place source = new Place(0, new Operator("source", Operator.Kind.SOURCE, 1, 0, null), 0, null);
     List<Step> steps =
         Lists.view(
             1_000_000,
@@ -389,7 +390,7 @@ class ChartTest {
                   1,
                   i == 500_000 ? List.of(received, drop) : List.of(received));
             });
-    Topology topology = new Topology(List.of(place, source), List.of(List.of(), List.of()));
+    Topology topology = new Topology(List.of(source, place), List.of(List.of(), List.of(source)));
     Picture picture =
         Picture.of(
             new Recording(
@@ -397,7 +398,7 @@ class ChartTest {
                 Set.of(),
                 Set.of(),
                 Map.of(),
-                List.of(),
+                Lists.view(1_000_000, i -> new Input(i + 1, 10L * i, "", source.operator(), null)),
                 steps,
                 List.of(),
                 List.of(),
@@ -413,7 +414,8 @@ class ChartTest {
     BufferedImage image = ImageIO.read(new ByteArrayInputStream(picture.png()));
     int x = (int) (2 * picture.xOf(5_000_000));
     assertThat(
-            IntStream.range(0, 2 * (int) picture.plotArea().getMaxY()).map(y -> image.getRGB(x, y)))
+            IntStream.range(0, 2 * (int) picture.plotAreas().get(0).getMaxY())
+                .map(y -> image.getRGB(x, y)))
         .contains(Style.RED.getRGB());
   }
 
@@ -444,7 +446,7 @@ class ChartTest {
 
   /** The event-time axis is written first, so its tick is the first label with this text. */
   private static double tickY(Picture picture, String text) {
-    assertThat(box(picture, text).getMaxX()).isLessThan(picture.plotArea().getX());
+    assertThat(box(picture, text).getMaxX()).isLessThan(picture.plotAreas().get(0).getX());
     return box(picture, text).getCenterY();
   }
 

@@ -87,7 +87,7 @@ class StepperTest {
         .contains(lesson.run().stepper().toHtml())
         .containsOnlyOnce("<img")
         .doesNotContain("http:", "https:", "<style");
-    assertThat(page.replaceAll("base64,[^\"]*", "").length()).isLessThan(45_000);
+    assertThat(page.replaceAll("base64,[^\"]*", "").length()).isLessThan(62_000);
   }
 
   @Test

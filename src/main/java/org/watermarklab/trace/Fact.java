@@ -74,7 +74,8 @@ public sealed interface Fact
    * Says more about the next element that this place receives or stamps. It is left out for a
    * replayed record on the first input.
    *
-   * @param input 2 for the second input of an operator that has two, and otherwise 1
+   * @param input 2 for the second input of an operator that has two, or for the second stream of a
+   *     window join or a coGroup; otherwise 1
    * @param producer the place whose latest firing, timer or match emitted the element, if any did
    */
   record Incoming(Place place, int input, @Nullable Place producer) implements Fact {}

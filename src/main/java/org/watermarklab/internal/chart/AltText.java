@@ -5,42 +5,63 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.watermarklab.internal.chart.Scene.Dot;
-import org.watermarklab.internal.chart.Scene.FiringMark;
-import org.watermarklab.internal.chart.Scene.Track;
+import org.watermarklab.internal.chart.PlotData.Dot;
+import org.watermarklab.internal.chart.PlotData.FiringMark;
+import org.watermarklab.internal.chart.PlotData.Outcome;
+import org.watermarklab.internal.chart.PlotData.WatermarkLine;
+import org.watermarklab.internal.model.HoldingTimes;
+import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.recording.TimeFormat;
+import org.watermarklab.internal.wording.Wording;
 
-/** Says in words what a scene shows. */
-record AltText(Scene scene, TimeFormat times) {
+/** Says in labelText what a plot shows. */
+record AltText(PlotData data, TimeFormat times) {
   private static final int MOST_LISTED = 8;
 
   String text() {
     List<String> sentences = new ArrayList<>();
-    Map<Symbol, List<Dot>> fates = bySymbol(scene.records);
-    String fated = list(List.copyOf(fates.values()), this::fate, ", ");
-    sentences.add(count(scene.records.size(), "record") + (fates.isEmpty() ? "" : ": " + fated));
-    if (scene.watermark != null) {
-      sentences.add("The watermark " + course(scene.watermark));
+    Map<Symbol, List<Dot>> fates = bySymbol(data.records);
+    String counts = list(List.copyOf(fates.values()), this::fate, ", ");
+    sentences.add(count(data.records.size(), data.noun()) + (fates.isEmpty() ? "" : ": " + counts));
+    sentences.addAll(origins());
+    if (data.watermark != null) {
+      sentences.add("The watermark " + describe(data.watermark));
     }
-    if (!scene.inputs.isEmpty()) {
+    if (!data.inputs.isEmpty()) {
       sentences.add(
           "Inputs: "
               + list(
-                  scene.inputs, input -> Words.cut(input.name(), 60) + " " + course(input), "; "));
+                  data.inputs,
+                  input -> LabelText.cut(input.name(), 60) + " " + describe(input),
+                  "; "));
     }
-    if (scene.tooManyWindows) {
-      sentences.add("The windows are too many to draw");
-    } else if (!scene.firings.isEmpty()) {
+    for (HoldingTimes.Share slow : data.slowest) {
+      data.inputs.stream()
+          .filter(input -> input.place().equals(slow.input()))
+          .forEach(
+              input ->
+                  sentences.add(
+                      Wording.capital(LabelText.cut(input.name(), 60))
+                          + " is "
+                          + Captions.slowness(slow)));
+    }
+    if (data.matches > 0) {
+      sentences.add(matches());
+    }
+    if (data.tooManyWindows) {
+      sentences.add("There are too many windows to draw");
+    } else if (!data.firings.isEmpty()) {
       sentences.add(
-          count(scene.firings.size(), "firing") + ": " + list(scene.firings, this::firing, "; "));
+          count(data.firings.size(), "firing") + ": " + list(data.firings, this::firing, "; "));
     }
-    long stuck = scene.bands.stream().filter(Scene.Band::isStuck).count();
-    if (stuck > 0) {
-      sentences.add(count(stuck, "window") + " left unfired");
+    long unfired = data.windows.stream().filter(PlotData.WindowBox::neverFired).count();
+    if (unfired > 0) {
+      sentences.add(count(unfired, "window") + " left unfired");
     }
-    bySymbol(scene.marks)
+    bySymbol(data.marks.stream().filter(mark -> mark.symbol() != Symbol.PATTERN_FOUND).toList())
         .forEach(
             (symbol, marks) ->
                 sentences.add(
@@ -53,10 +74,43 @@ record AltText(Scene scene, TimeFormat times) {
                                 (mark.record() > 0 ? Captions.name(mark) + " " : "")
                                     + when(mark.time()),
                             ", ")));
-    if (scene.recording.failure() != null && scene.showsEnd()) {
-      sentences.add("The job fails " + when(scene.recording.end()));
+    if (data.recording.failure() != null && data.showsEnd()) {
+      sentences.add("The job fails " + when(data.recording.end()));
     }
     return String.join(". ", sentences) + ".";
+  }
+
+  /** The records of each side or source, where there are several. */
+  private List<String> origins() {
+    Map<String, List<Dot>> byOrigin = new TreeMap<>();
+    for (Dot dot : data.records) {
+      String origin = data.originOf(dot);
+      if (!origin.isEmpty()) {
+        byOrigin.computeIfAbsent(origin, unused -> new ArrayList<>()).add(dot);
+      }
+    }
+    return byOrigin.entrySet().stream()
+        .map(
+            entry ->
+                "From %s (%s)"
+                    .formatted(
+                        LabelText.cut(entry.getKey(), 60),
+                        list(entry.getValue(), Captions::name, ", ")))
+        .toList();
+  }
+
+  private String matches() {
+    List<String> first = new ArrayList<>();
+    for (Outcome outcome : data.outcomes) {
+      if (outcome.producer() instanceof Match match
+          && !match.timedOut()
+          && first.size() < MOST_LISTED) {
+        first.add(Captions.numbers(match) + " " + when(outcome.dot().time()));
+      }
+    }
+    return (data.matches == 1 ? "1 match: " : data.matches + " matches: ")
+        + String.join("; ", first)
+        + (data.matches > first.size() ? " and " + (data.matches - first.size()) + " more" : "");
   }
 
   private String fate(List<Dot> dots) {
@@ -65,31 +119,31 @@ record AltText(Scene scene, TimeFormat times) {
     return dots.size() + " " + symbol.meaning.replace(",", "") + which;
   }
 
-  private String course(Track track) {
-    long last = track.last().watermark();
-    return (last == track.levels().get(0).watermark() ? "stays at " : "rises to ")
+  private String describe(WatermarkLine line) {
+    long last = line.last().watermark();
+    return (last == line.levels().get(0).watermark() ? "stays at " : "rises to ")
         + times.eventTime(last)
-        + track.levels().stream()
-            .filter(Scene.Level::idle)
+        + line.levels().stream()
+            .filter(PlotData.Level::idle)
             .findFirst()
             .map(level -> " and goes idle " + when(level.time()))
             .orElse("");
   }
 
   private String firing(FiringMark mark) {
-    String key = Words.cut(mark.firing().window().key(), 60);
+    String key = LabelText.cut(mark.firing().window().key(), 60);
     String window =
-        scene.eventTimeWindows ? Captions.window(mark.firing(), times.eventTimes()) : "window";
+        data.eventTimeWindows ? Captions.window(mark.firing(), times.eventTimes()) : "window";
     return (key + " " + window).strip()
         + " "
         + mark.symbol().meaning
-        + (mark.time() == Scene.AT_END ? "" : " " + when(mark.time()))
+        + (mark.time() == PlotData.AT_END ? "" : " " + when(mark.time()))
         + " with "
-        + Words.cut(Words.text(mark.firing().results()), 60);
+        + LabelText.cut(LabelText.text(mark.firing().results()), 60);
   }
 
   private String when(long time) {
-    return "at " + (time == Scene.AT_END ? "the end of input" : times.arrival(time));
+    return "at " + (time == PlotData.AT_END ? "the end of input" : times.arrival(time));
   }
 
   private static Map<Symbol, List<Dot>> bySymbol(List<Dot> dots) {

@@ -28,7 +28,7 @@ final class Axis {
   /** A gap this many times the span of the times within it breaks the axis. */
   private static final double FAR = 8;
 
-  /** Closer times than this count as spanning it, or an ordinary pause would break the axis. */
+  /** A shorter span counts as this long. Otherwise an ordinary pause would break the axis. */
   private static final double SMALLEST_SPAN = 30_000;
 
   private static final double STRIP = 26;
@@ -38,8 +38,10 @@ final class Axis {
 
   private record Stretch(long low, long high, double from, double to) {
     double at(long time) {
-      double share = low == high ? 0.5 : ((double) time - low) / ((double) high - low);
-      return from + (to - from) * Math.max(0, Math.min(1, share));
+      // The subtraction comes first: as doubles, two large times that are close would be equal.
+      long within = Math.max(low, Math.min(high, time));
+      double share = low == high ? 0.5 : (double) (within - low) / (high - low);
+      return from + (to - from) * share;
     }
   }
 
@@ -57,15 +59,16 @@ final class Axis {
     Axis axis = new Axis(scale);
     Stretch all = new Stretch(from, to, 0, length);
     axis.stretches.add(all);
-    double room = Words.width(scale.text(to - Math.floorMod(to, 1000)), Style.FONT) + 20;
+    double room = LabelText.width(scale.text(to - Math.floorMod(to, 1000)), Style.FONT) + 20;
     axis.addTicks(all, to - from < 8000 ? room + 30 : room, List.of());
     return axis;
   }
 
   /**
-   * @param timestamps the records', sorted, whose middle half is certain to be in the main stretch
+   * @param timestamps those of the records, sorted. Their middle half is always in the main
+   *     stretch.
    * @param others all the other times to be shown
-   * @param windowEdges which the ticks fall on, if they are regular
+   * @param windowEdges if these are evenly spaced, the ticks fall on them
    */
   static Axis ofEventTimes(
       long[] timestamps,
@@ -155,7 +158,7 @@ final class Axis {
   }
 
   private void addTicks(Stretch stretch, double room, List<Long> windowEdges) {
-    double span = (double) stretch.high - stretch.low;
+    double span = (double) (stretch.high - stretch.low);
     // Times in whole seconds are not worth finer ticks.
     double finest = Math.max(span * room / (stretch.to - stretch.from), span >= 3000 ? 1000 : 0);
     long step = Arrays.stream(ROUND_STEPS).filter(s -> s >= finest).findFirst().orElse(1L << 62);

@@ -3,143 +3,124 @@ package org.watermarklab.internal.chart;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
-import java.awt.Graphics2D;
 import java.awt.Shape;
-import java.awt.geom.Path2D;
 import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYSeries;
-import org.knowm.xchart.internal.chartpart.Annotation;
-import org.knowm.xchart.style.markers.Marker;
-import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /**
- * An XChart chart whose coordinates are CSS pixels from its top left corner. XChart's own axes
- * cannot be broken, shared between plots or given {@code Long.MIN_VALUE}, so they are switched off.
+ * Collects what a chart draws, in layers, so that it can be painted as a PNG or as an SVG. Its
+ * coordinates are CSS pixels from the top left corner.
  */
-final class Canvas extends XYChart {
-  private final List<Consumer<Graphics2D>> underSeries = new ArrayList<>();
-  private final List<Consumer<Graphics2D>> guides = new ArrayList<>();
-  private final List<Picture.Label> labels = new ArrayList<>();
-
-  /** Where each whole label of a plot is, frame included, and when it became true. */
-  final Map<Rectangle2D, Long> tags = new LinkedHashMap<>();
-
-  Canvas() {
-    super(Style.WIDTH, 1);
-    Style.apply(styler);
-    styler.setLegendVisible(false).setChartTitleVisible(false).setChartPadding(0);
-    styler.setPlotBackgroundColor(Style.wash(Style.PAPER, 0)).setPlotContentSize(1);
-    styler.setAxisTicksVisible(false).setAxisTitlesVisible(false).setPlotGridLinesVisible(false);
-    styler.setPlotMargin(0).setXAxisMin(0.0).setXAxisMax((double) Style.WIDTH).setYAxisMax(0.0);
+final class Canvas {
+  /** From the bottom to the top. */
+  enum Layer {
+    /** Thin lines, which get a gap wherever they would run through text. */
+    GUIDES,
+    AREAS,
+    MARKS,
+    TEXT
   }
 
-  void endAt(int height) {
-    setHeight(height);
-    styler.setYAxisMin((double) -height);
+  /** A line between two dots, and the arrival time at which Flink connected them. */
+  record Link(Shape curve, Symbol style, long time) {}
+
+  /** The links that are left out of the image, for the stepper to draw when their time comes. */
+  final List<Link> laterLinks = new ArrayList<>();
+
+  private final boolean forStepper;
+  private final Map<Layer, List<Consumer<Painter>>> layers = new EnumMap<>(Layer.class);
+  private final List<Picture.Label> labels = new ArrayList<>();
+  private int height;
+
+  /** What the stepper hides until a given arrival time: each label's box, with its border. */
+  final Map<Rectangle2D, Long> timedBoxes = new LinkedHashMap<>();
+
+  /** For each thing that was drawn, the boxes in which a pointer means it. */
+  private final IdentityHashMap<Object, List<Rectangle2D>> pointerBoxes = new IdentityHashMap<>();
+
+  Canvas(boolean forStepper) {
+    this.forStepper = forStepper;
+  }
+
+  /** Has the stepper hide a line of text that is about the whole run. */
+  void hideUntilEnd(Rectangle2D text) {
+    timedBoxes.put(
+        new Rectangle2D.Double(text.getX() - 2, text.getY() - 2, text.getWidth() + 4, 16),
+        PlotData.AT_END);
+  }
+
+  void link(Link link) {
+    if (forStepper) {
+      laterLinks.add(link);
+    } else {
+      stroke(Layer.GUIDES, link.curve(), link.style().color, link.style().stroke);
+    }
+  }
+
+  void pointAt(Object thing, Rectangle2D box) {
+    pointerBoxes.computeIfAbsent(thing, unused -> new ArrayList<>(2)).add(box);
+  }
+
+  List<Rectangle2D> boxesOf(Object thing) {
+    return pointerBoxes.getOrDefault(thing, List.of());
+  }
+
+  int height() {
+    return height;
+  }
+
+  void setHeight(int height) {
+    this.height = height;
   }
 
   List<Picture.Label> labels() {
     return List.copyOf(labels);
   }
 
-  /** Draws a faint line beneath the series, with a gap wherever it would strike through text. */
-  void guide(Shape shape, Color color, BasicStroke stroke) {
-    guides.add(pen(shape, color, stroke));
+  void fill(Layer layer, Shape shape, Color color) {
+    add(layer, painter -> painter.fill(shape, color));
   }
 
-  /** Paints on top of the series. */
-  void over(Consumer<Graphics2D> painter) {
-    addAnnotation(
-        new Annotation(true) {
-          @Override
-          public void paint(Graphics2D g) {
-            painter.accept(g);
-          }
-        });
+  void stroke(Layer layer, Shape shape, Color color, BasicStroke stroke) {
+    add(layer, painter -> painter.stroke(shape, color, stroke));
   }
 
-  void fill(Shape shape, Color color) {
-    underSeries.add(
-        g -> {
-          g.setColor(color);
-          g.fill(shape);
-        });
-  }
-
-  void stroke(Shape shape, Color color, BasicStroke stroke) {
-    underSeries.add(pen(shape, color, stroke));
+  void scatter(Collection<Point2D> points, Symbol symbol, double scale) {
+    add(Layer.MARKS, painter -> painter.repeat(points, one -> symbol.paint(one, scale)));
   }
 
   /**
-   * Writes one line. An alignment of 0 starts it at x, 0.5 centres it there and 1 ends it there.
+   * Writes one line, and returns its box. An alignment of 0 starts the text at x, 0.5 centres it
+   * there and 1 ends it there.
    */
-  void write(
-      String text, Font font, Color color, double x, double middle, double align, long time) {
-    double width = Words.width(text, font);
+  Rectangle2D write(String text, Font font, Color color, double x, double middle, double align) {
+    double width = LabelText.width(text, font);
     Rectangle2D box = new Rectangle2D.Double(x - align * width, middle - 6, width, 12);
-    labels.add(new Picture.Label(text, box, time));
-    over(
-        g -> {
-          g.setColor(color);
-          g.setFont(font);
-          g.drawString(text, (float) box.getX(), (float) middle + font.getSize2D() * 0.36f);
-        });
+    labels.add(new Picture.Label(text, box));
+    double baseline = middle + font.getSize2D() * 0.36;
+    add(Layer.TEXT, painter -> painter.text(text, font, color, box.getX(), baseline));
+    return box;
   }
 
-  /** Writes what is true of the whole run, as an axis or a legend is. */
-  void write(String text, Font font, Color color, double x, double middle, double align) {
-    write(text, font, color, x, middle, align, Long.MIN_VALUE);
+  void paint(Painter painter) {
+    painter.fill(new Rectangle2D.Double(0, 0, Style.WIDTH, height), Style.PAPER);
+    for (Layer layer : Layer.values()) {
+      layers.getOrDefault(layer, List.of()).forEach(item -> item.accept(painter));
+      if (layer == Layer.GUIDES) {
+        labels.forEach(label -> painter.fill(label.box(), Style.PAPER));
+      }
+    }
   }
 
-  /** A point whose y is not a number leaves a gap. */
-  void staircase(List<Point2D> corners, Color color, BasicStroke stroke) {
-    XYSeries series = series(corners, XYSeries.XYSeriesRenderStyle.Step);
-    series.setMarker(SeriesMarkers.NONE).setLineColor(color).setLineStyle(stroke);
-  }
-
-  void scatter(List<Point2D> points, Symbol symbol, double scale) {
-    series(points, XYSeries.XYSeriesRenderStyle.Scatter)
-        .setMarker(
-            new Marker() {
-              @Override
-              public void paint(Graphics2D g, double x, double y, int size) {
-                symbol.paintAt(g, x, y, scale);
-              }
-            });
-  }
-
-  @Override
-  protected void paintBackground(Graphics2D g) {
-    g.setColor(Style.PAPER);
-    g.fillRect(0, 0, getWidth(), getHeight());
-    Path2D clearOfText = new Path2D.Double(Path2D.WIND_EVEN_ODD);
-    clearOfText.append(new Rectangle2D.Double(0, 0, getWidth(), getHeight()), false);
-    labels.forEach(label -> clearOfText.append(label.box(), false));
-    Graphics2D clipped = (Graphics2D) g.create();
-    clipped.clip(clearOfText);
-    guides.forEach(painter -> painter.accept(clipped));
-    clipped.dispose();
-    underSeries.forEach(painter -> painter.accept(g));
-  }
-
-  private static Consumer<Graphics2D> pen(Shape shape, Color color, BasicStroke stroke) {
-    return g -> {
-      g.setColor(color);
-      g.setStroke(stroke);
-      g.draw(shape);
-    };
-  }
-
-  private XYSeries series(List<Point2D> points, XYSeries.XYSeriesRenderStyle style) {
-    double[] x = points.stream().mapToDouble(Point2D::getX).toArray();
-    double[] y = points.stream().mapToDouble(point -> -point.getY()).toArray();
-    return addSeries("series " + seriesMap.size(), x, y).setXYSeriesRenderStyle(style);
+  private void add(Layer layer, Consumer<Painter> item) {
+    layers.computeIfAbsent(layer, unused -> new ArrayList<>()).add(item);
   }
 }

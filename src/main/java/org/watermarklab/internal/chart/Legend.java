@@ -3,36 +3,61 @@ package org.watermarklab.internal.chart;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.geom.Line2D;
+import java.awt.geom.Point2D;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.watermarklab.internal.chart.Canvas.Layer;
 
 /** Lists what the plots have drawn, and nothing else. */
 final class Legend {
   private static final int MARGIN = 14;
   private static final int ROW = 19;
 
-  record Input(String name, Color color, BasicStroke stroke) {}
+  record LineStyle(Color color, BasicStroke stroke) {}
 
   final Set<Symbol> symbols = EnumSet.noneOf(Symbol.class);
-  final Set<Input> inputs = new LinkedHashSet<>();
+  final Map<String, LineStyle> inputs = new LinkedHashMap<>();
   final Set<String> notes = new LinkedHashSet<>();
+  private final Map<String, Symbol> markersByOrigin = new HashMap<>();
+  private final Map<Symbol, String> origins = new EnumMap<>(Symbol.class);
   private double x = MARGIN;
   private double y;
+
+  /** The marker of an origin's records that are on time. When none is left, it is the usual one. */
+  Symbol markerOf(String origin, LabelText labelText) {
+    if (!markersByOrigin.containsKey(origin) && origins.size() < Symbol.ORIGINS.size()) {
+      Symbol marker = Symbol.ORIGINS.get(origins.size());
+      markersByOrigin.put(origin, marker);
+      origins.put(marker, labelText.drawable(origin, 40) + ", " + marker.meaning);
+    }
+    return markersByOrigin.getOrDefault(origin, Symbol.ON_TIME);
+  }
 
   /** Returns the y at which it ends. */
   double drawOn(Canvas canvas, double top) {
     y = top + ROW / 2.0;
-    for (Input input : inputs) {
-      double left = write(canvas, input.name, 24);
-      canvas.stroke(new Line2D.Double(left, y, left + 24, y), input.color, input.stroke);
-    }
-    for (Symbol symbol : symbols) {
-      double width = Math.max(8, symbol.shape.getBounds2D().getWidth());
-      double center = write(canvas, symbol.meaning, width) + width / 2;
-      double middle = y;
-      canvas.over(g -> symbol.paintAt(g, center, middle, 1));
-    }
+    origins.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .forEach(entry -> drawSymbol(canvas, entry.getKey(), entry.getValue()));
+    symbols.stream()
+        .filter(symbol -> symbol.compareTo(Symbol.MINIMUM) <= 0)
+        .forEach(symbol -> drawSymbol(canvas, symbol, symbol.meaning));
+    // The inputs come directly after their minimum.
+    inputs.forEach(
+        (name, style) -> {
+          double left = write(canvas, name, 24);
+          var sample = new Line2D.Double(left, y, left + 24, y);
+          canvas.stroke(Layer.MARKS, sample, style.color(), style.stroke());
+        });
+    symbols.stream()
+        .filter(symbol -> symbol.compareTo(Symbol.MINIMUM) > 0)
+        .forEach(symbol -> drawSymbol(canvas, symbol, symbol.meaning));
     for (String note : notes) {
       y += ROW;
       canvas.write(note, Style.FONT, Style.GREY, MARGIN, y, 0);
@@ -40,9 +65,15 @@ final class Legend {
     return y + ROW / 2.0;
   }
 
-  /** Returns the x of the room that it left for a sample. */
+  private void drawSymbol(Canvas canvas, Symbol symbol, String text) {
+    double width = Math.max(8, symbol.shape.getBounds2D().getWidth());
+    double center = write(canvas, text, width) + width / 2;
+    canvas.scatter(List.of(new Point2D.Double(center, y)), symbol, 1);
+  }
+
+  /** Writes an entry's text after a gap for its sample, and returns the x of that gap. */
   private double write(Canvas canvas, String text, double sample) {
-    double width = sample + 7 + Words.width(text, Style.FONT);
+    double width = sample + 7 + LabelText.width(text, Style.FONT);
     if (x + width > Style.WIDTH - MARGIN) {
       x = MARGIN;
       y += ROW;

@@ -23,10 +23,10 @@ final class PalettePng {
   private static final byte INDEXED_COLOR = 3;
   private static final int MOST_COLORS = 256;
 
-  /** Higher levels take half as long again to save a twentieth. */
+  /** Higher levels take 50 % more time and save only 5 % of the size. */
   private static final int COMPRESSION = 4;
 
-  /** A colour with this many pixels is an area's, and is kept exactly. */
+  /** A colour with this many pixels fills an area, so it is kept exactly. */
   private static final int AREA = 2000;
 
   /** How far the rare shades of smoothed edges may be moved to share an entry. */

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.model.Keys;
 import org.watermarklab.internal.model.Operators;
+import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Operator;
 
@@ -27,7 +28,7 @@ public record Selection(@Nullable String key, @Nullable String operator, long fr
   /** Returns this selection, or says what could be selected if it would leave nothing to draw. */
   public Selection checkedAgainst(Collection<Recording> recordings) {
     if (from >= to) {
-      throw new IllegalArgumentException(
+      throw StackTraces.badArgument(
           "The range must end after it starts, but runs from " + from + " to " + to + ".");
     }
     for (Recording recording : recordings) {
@@ -39,7 +40,7 @@ public record Selection(@Nullable String key, @Nullable String operator, long fr
     long start = recordings.stream().mapToLong(Recording::start).min().orElseThrow();
     long end = recordings.stream().mapToLong(Recording::end).max().orElseThrow();
     if (to <= start || from >= end) {
-      throw new IllegalArgumentException(
+      throw StackTraces.badArgument(
           "Nothing arrives between %s and %s. The replay runs from %s to %s, in milliseconds."
               .formatted(from, to, start, end));
     }
@@ -85,7 +86,6 @@ public record Selection(@Nullable String key, @Nullable String operator, long fr
     String some = known.stream().limit(20).collect(Collectors.joining("\", \"", "\"", "\""));
     String more = known.size() > 20 ? " and " + (known.size() - 20) + " more" : "";
     String choice = known.isEmpty() ? "It has none at all." : "It has " + some + more + ".";
-    return new IllegalArgumentException(
-        "The chart has no " + what + " \"" + name + "\". " + choice);
+    return StackTraces.badArgument("The chart has no " + what + " \"" + name + "\". " + choice);
   }
 }

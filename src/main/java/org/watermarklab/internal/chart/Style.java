@@ -7,7 +7,10 @@ import java.util.List;
 import org.knowm.xchart.style.AxesChartStyler;
 import org.knowm.xchart.style.Styler;
 
-/** The look that all charts share. The hues are Okabe and Ito's, for colour-blind readers. */
+/**
+ * The look that all charts share. The colours are from Okabe and Ito's and from Paul Tol's
+ * palettes, which colour-blind readers can tell apart.
+ */
 public final class Style {
   /** In CSS pixels. It fits a notebook's output area on a laptop. */
   public static final int WIDTH = 860;
@@ -22,8 +25,10 @@ public final class Style {
   public static final Color ORANGE = new Color(0xE69F00);
   public static final Color RED = new Color(0xD55E00);
   public static final Color PURPLE = new Color(0xCC79A7);
+  static final Color INDIGO = new Color(0x332288);
+  static final Color WINE = new Color(0x882255);
 
-  /** For series that mean nothing by their colour. */
+  /** For lines whose colour has no meaning of its own. */
   public static final List<Color> SERIES = List.of(BLUE, ORANGE, PURPLE, INK, GREEN, RED);
 
   public static final Font FONT = new Font(Font.SANS_SERIF, Font.PLAIN, 11);
@@ -42,8 +47,7 @@ public final class Style {
     styler.setPlotGridLinesColor(GRID).setPlotGridLinesStroke(line(1));
   }
 
-  /** The same hue, see-through. */
-  static Color wash(Color color, double opacity) {
+  static Color translucent(Color color, double opacity) {
     return new Color(color.getRed(), color.getGreen(), color.getBlue(), (int) (255 * opacity));
   }
 

@@ -1,4 +1,4 @@
-/** Not API. Draws a recording with XChart: arrival across, event time up. */
+/** Not API. Draws a recording as a chart, with arrival across and event time up. */
 @NullMarked
 package org.watermarklab.internal.chart;
 

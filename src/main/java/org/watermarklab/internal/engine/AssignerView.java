@@ -1,6 +1,7 @@
 package org.watermarklab.internal.engine;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +50,10 @@ final class AssignerView {
             : periodic ? AssignerMethod.GET_CURRENT_WATERMARK : AssignerMethod.ON_PERIODIC_EMIT;
     assigner = unwrap(generator);
     name = Values.typeName(assigner.getClass());
-    fields = Values.fields(assigner.getClass());
+    fields =
+        Stream.concat(
+                Values.fields(assigner.getClass()).stream(), staticFields(assigner.getClass()))
+            .toList();
     lastValues = new Object[fields.size()];
   }
 
@@ -78,12 +82,28 @@ final class AssignerView {
     if (!unchanged) {
       Map<String, String> texts = new LinkedHashMap<>();
       for (int i = 0; i < lastValues.length; i++) {
-        // The compiler keeps a captured variable x in a field named val$x.
-        texts.put(fields.get(i).getName().replace("val$", ""), String.valueOf(lastValues[i]));
+        texts.put(nameOf(fields.get(i)), String.valueOf(lastValues[i]));
       }
       lastTexts = Collections.unmodifiableMap(texts);
     }
     return lastTexts;
+  }
+
+  /** An assigner may keep its state in static fields, which all its instances then share. */
+  private static Stream<Field> staticFields(Class<?> assigner) {
+    return Stream.<Class<?>>iterate(assigner, Objects::nonNull, Class::getSuperclass)
+        .filter(type -> !type.getName().startsWith("org.apache.flink."))
+        .flatMap(type -> Stream.of(type.getDeclaredFields()))
+        .filter(field -> Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+        .filter(field -> !field.getName().equals("serialVersionUID"))
+        .filter(field -> !field.getType().getSimpleName().equals("Logger"))
+        .filter(Field::trySetAccessible);
+  }
+
+  private static String nameOf(Field field) {
+    // The compiler keeps a captured variable x in a field named val$x.
+    String name = field.getName().replace("val$", "");
+    return Modifier.isStatic(field.getModifiers()) ? name + " (static)" : name;
   }
 
   private static String text(@Nullable Object value) {

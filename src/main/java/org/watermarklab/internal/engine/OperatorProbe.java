@@ -152,8 +152,9 @@ final class OperatorProbe implements InvocationHandler {
     // The sender may also have written this element to the network. That goes first, while it is
     // still known which record it was made from.
     output.deliver();
-    if (input != 1 || recorder.producer != null) {
-      recorder.add(new Fact.Incoming(output.place, input, recorder.producer));
+    int side = CoGroupSides.isSecond(element.getValue()) ? 2 : input;
+    if (side != 1 || recorder.producer != null) {
+      recorder.add(new Fact.Incoming(output.place, side, recorder.producer));
     }
     long timestamp = element.getTimestamp();
     eventTimeTimers.elementReceived(timestamp);

@@ -8,7 +8,7 @@ public record Reasons(String answer, List<String> lines) {
   private static final int MOST_REASONS = 30;
 
   /** Leaves out the empty reasons, and the middle of very many. */
-  static Reasons of(String answer, List<String> reasons) {
+  public static Reasons of(String answer, List<String> reasons) {
     List<String> kept = new ArrayList<>(reasons);
     kept.removeIf(String::isEmpty);
     if (kept.size() > MOST_REASONS + 1) {

@@ -24,6 +24,7 @@ import org.watermarklab.internal.model.Rise;
 import org.watermarklab.internal.model.TimerFiring;
 import org.watermarklab.internal.model.Visit;
 import org.watermarklab.internal.model.WindowFiring;
+import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.wording.WatermarkSentences;
@@ -41,29 +42,37 @@ public final class RecordReasons {
   private final RecordPath path;
   private final List<String> lines = new ArrayList<>();
 
-  private RecordReasons(Recording recording, int number) {
+  private RecordReasons(Recording recording, Wording words, RecordPath path) {
     this.recording = recording;
-    this.number = number;
-    this.words = new Wording(recording);
+    this.number = path.number();
+    this.words = words;
     this.watermarks = new WatermarkSentences(words);
-    this.path = RecordPath.of(recording, number);
+    this.path = path;
   }
 
   public static Reasons of(Recording recording, int number) {
     int size = recording.inputs().size();
     if (number < 1 || number > size) {
-      throw new IllegalArgumentException(
+      throw StackTraces.badArgument(
           "There is no record %s. Records count from 1, and %s arrived%s."
               .formatted(number, size, recording.failure() == null ? "" : " before the failure"));
     }
-    return new RecordReasons(recording, number).explain();
+    return of(recording, new Wording(recording), RecordPath.of(recording, number));
+  }
+
+  public static Reasons of(Recording recording, Wording words, RecordPath path) {
+    return new RecordReasons(recording, words, path).explain();
   }
 
   private Reasons explain() {
     Input input = recording.input(number);
     lines.add(
-        "Record %s (%s) arrived at %s."
-            .formatted(number, Wording.text(input.value()), words.arrival(input.arrival())));
+        "Record %s (%s) arrived at %s%s."
+            .formatted(
+                number,
+                Wording.text(input.value()),
+                words.arrival(input.arrival()),
+                words.fromSource(input)));
     Optional<Stop> last = lastStopWithoutStage();
     for (Stop stop : path.stops()) {
       stop.stamps.forEach(this::stamp);

@@ -21,6 +21,7 @@ import org.watermarklab.internal.model.WindowFiring;
 import org.watermarklab.internal.model.WindowLife;
 import org.watermarklab.internal.model.WindowSearch;
 import org.watermarklab.internal.model.Windows;
+import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.wording.WatermarkSentences;
 import org.watermarklab.internal.wording.Wording;
@@ -76,7 +77,11 @@ public final class WindowReasons {
   }
 
   public static Reasons of(Recording recording, WindowLife life) {
-    return new WindowReasons(recording, life, new Wording(recording)).explain();
+    return of(recording, new Wording(recording), life);
+  }
+
+  public static Reasons of(Recording recording, Wording words, WindowLife life) {
+    return new WindowReasons(recording, life, words).explain();
   }
 
   private static void checkFound(
@@ -111,7 +116,7 @@ public final class WindowReasons {
                   + " record belongs in it, as for %s.")
               .formatted(timestamp, words.time(timestamp), words.windows(search.examples()));
     }
-    throw new IllegalArgumentException(problem);
+    throw StackTraces.badArgument(problem);
   }
 
   private Reasons explain() {

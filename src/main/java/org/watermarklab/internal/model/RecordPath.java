@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Place;
@@ -86,7 +89,7 @@ public final class RecordPath {
   private final List<Stop> stops = new ArrayList<>();
   private final List<Stamp> newStamps = new ArrayList<>();
   private final Map<Place, Stop> currentStops = new HashMap<>();
-  private final Map<Place, List<Rise>> risesAtWindows = new HashMap<>();
+  private final Map<Place, List<Rise>> risesAtWindows;
   private final Map<OpenWindow, List<Membership>> waitingInWindows = new HashMap<>();
   private final Map<KeyedTimer, TimerUse> waitingTimers = new HashMap<>();
   private final List<Stop> waitingForMatches = new ArrayList<>();
@@ -96,21 +99,59 @@ public final class RecordPath {
 
   private boolean endsInFailure;
 
-  private RecordPath(Recording recording, int number) {
+  private RecordPath(Walk walk, int number, Map<Place, List<Rise>> risesAtWindows) {
     this.number = number;
-    this.walk = new Walk(recording);
+    this.walk = walk;
+    this.risesAtWindows = risesAtWindows;
   }
 
   public static RecordPath of(Recording recording, int number) {
-    RecordPath path = new RecordPath(recording, number);
-    path.walk.run(path.new Follower());
-    Moment last = path.walk.moment();
-    path.endsInFailure =
-        recording.failure() != null
-            && path.walk.isAtEnd()
-            && last.isRecord()
-            && last.record() == number;
-    return path;
+    return ofEach(recording, new TreeSet<>(List.of(number))).get(0);
+  }
+
+  /** The paths of several records, in the order of their numbers, from one walk. */
+  public static List<RecordPath> ofEach(Recording recording, NavigableSet<Integer> numbers) {
+    Walk walk = new Walk(recording);
+    Map<Place, List<Rise>> rises = new HashMap<>();
+    List<RecordPath> paths = new ArrayList<>();
+    List<Follower> followers = new ArrayList<>();
+    for (int number : numbers) {
+      // A follower joins at its record and leaves when it is done, so a long run stays cheap.
+      walk.runWhile(next -> next.record() < number, with(followers, rises));
+      followers.removeIf(follower -> !follower.isWaiting());
+      RecordPath path = new RecordPath(walk, number, rises);
+      paths.add(path);
+      followers.add(path.new Follower());
+    }
+    walk.run(with(followers, rises));
+    Moment last = walk.moment();
+    boolean failed = recording.failure() != null && walk.isAtEnd() && last.isRecord();
+    paths.forEach(path -> path.endsInFailure = failed && last.record() == path.number);
+    return paths;
+  }
+
+  private static RunListener[] with(List<Follower> followers, Map<Place, List<Rise>> rises) {
+    return Stream.concat(Stream.of(new RiseLog(rises)), followers.stream())
+        .toArray(RunListener[]::new);
+  }
+
+  /** Keeps the watermarks of window operators, to tell later which of them closed a window. */
+  private record RiseLog(Map<Place, List<Rise>> rises) implements RunListener {
+    @Override
+    public boolean wants(Moment next) {
+      return false;
+    }
+
+    @Override
+    public void rose(Place place, Rise rise) {
+      if (Operators.isEventTimeWindow(place.operator())) {
+        rises.computeIfAbsent(place, unused -> new ArrayList<>()).add(rise);
+      }
+    }
+  }
+
+  public int number() {
+    return number;
   }
 
   /** In the order in which they happened. */
@@ -137,8 +178,11 @@ public final class RecordPath {
   private final class Follower implements RunListener {
     @Override
     public boolean wants(Moment next) {
-      return next.record() <= number
-          || !waitingInWindows.isEmpty()
+      return next.record() <= number || isWaiting();
+    }
+
+    boolean isWaiting() {
+      return !waitingInWindows.isEmpty()
           || !waitingTimers.isEmpty()
           || !waitingForMatches.isEmpty();
     }
@@ -147,13 +191,6 @@ public final class RecordPath {
     public void stamped(Place generator, Element element, long watermark) {
       if (holdsRecord(element)) {
         newStamps.add(new Stamp(generator, element));
-      }
-    }
-
-    @Override
-    public void rose(Place place, Rise rise) {
-      if (Operators.isEventTimeWindow(place.operator())) {
-        risesAtWindows.computeIfAbsent(place, unused -> new ArrayList<>()).add(rise);
       }
     }
 

@@ -9,7 +9,8 @@ import org.watermarklab.trace.Window;
 /**
  * One element at one operator, and what the operator did with it.
  *
- * @param input 2 for the second input of an operator that has two, and otherwise 1
+ * @param input 2 for the second input of an operator that has two, or for the second stream of a
+ *     window join or a coGroup; otherwise 1
  * @param key empty where the operator is not keyed
  * @param watermark the one that the element met
  * @param joined earliest first

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.AssignerMethod;
@@ -75,12 +76,17 @@ public final class Walk {
 
   /** Reads steps until none is left, or until no listener wants the next. */
   public void run(RunListener... all) {
+    runWhile(this::isWanted, all);
+  }
+
+  /** Reads steps until none is left, or until the next one does not pass the test. */
+  public void runWhile(Predicate<Moment> wanted, RunListener... all) {
     listeners = all;
     List<Step> steps = recording.steps();
     for (; stepIndex < steps.size(); stepIndex++) {
       Step step = steps.get(stepIndex);
       Moment next = new Moment(step.kind(), step.time(), step.record(), step.repeats());
-      if (!isWanted(next)) {
+      if (!wanted.test(next)) {
         return;
       }
       moment = next;

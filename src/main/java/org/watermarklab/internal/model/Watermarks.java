@@ -71,19 +71,26 @@ public final class Watermarks {
 
   /** Follows the lowest active input upstream, to the place that this one is waiting for. */
   public Place holderOf(Place place) {
+    List<Place> lowest = lowestInputsOf(place);
+    return lowest.isEmpty() ? place : holderOf(lowest.get(0));
+  }
+
+  /** The direct inputs that this place is waiting for. Several can have the same watermark. */
+  public List<Place> lowestInputsOf(Place place) {
     if (state(place).generator != null || originsOf(place).isEmpty()) {
-      return place;
+      return List.of();
     }
     List<Place> inputs = topology.inputsOf(place);
     // A subtask that comes back from idleness does not count until it has caught up. A split does,
     // and so does the only sender to one side of an operator with two inputs.
     boolean sides = recording.twoInputs().contains(place.operator()) && inputs.size() == 2;
-    return inputs.stream()
-        .filter(input -> !isIdle(input))
-        .filter(input -> sides || input.split() != null || of(input) >= of(place))
-        .min(Comparator.comparingLong(this::of))
-        .map(this::holderOf)
-        .orElse(place);
+    List<Place> counted =
+        inputs.stream()
+            .filter(input -> !isIdle(input))
+            .filter(input -> sides || input.split() != null || of(input) >= of(place))
+            .toList();
+    long lowest = counted.stream().mapToLong(this::of).min().orElse(Long.MAX_VALUE);
+    return counted.stream().filter(input -> of(input) == lowest).toList();
   }
 
   void beginStep() {

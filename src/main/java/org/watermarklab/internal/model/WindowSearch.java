@@ -9,21 +9,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
 
-/** Finds the lives of the windows that cover one timestamp, at every window operator of a job. */
+/** Finds the lives of some windows, at every window operator of a job. */
 public final class WindowSearch {
   private static final int EXAMPLES = 3;
 
   private record Missed(long number, Visit visit, Window own, @Nullable Rise rise) {}
 
   private final Walk walk;
-  private final @Nullable String key;
-  private final long timestamp;
+  private final Predicate<String> wantedKey;
+  private final Predicate<Window> wanted;
   private final Map<OpenWindow, WindowLife> living = new LinkedHashMap<>();
   private final List<WindowLife> found = new ArrayList<>();
   private final List<Missed> misses = new ArrayList<>();
@@ -32,20 +34,34 @@ public final class WindowSearch {
   private final Set<Window> examples = new LinkedHashSet<>();
   private long entries;
 
-  private WindowSearch(Recording recording, @Nullable String key, long timestamp) {
+  private WindowSearch(Recording recording, Predicate<String> wantedKey, Predicate<Window> wanted) {
     this.walk = new Walk(recording);
-    this.key = key;
-    this.timestamp = timestamp;
+    this.wantedKey = wantedKey;
+    this.wanted = wanted;
   }
 
-  /** Searches the windows of one key, or of all keys if it is null. */
+  /** Finds the windows that cover a timestamp: those of one key, or of all keys if it is null. */
   public static WindowSearch of(Recording recording, @Nullable String key, long timestamp) {
-    WindowSearch search = new WindowSearch(recording, key, timestamp);
+    return run(
+        recording,
+        name -> key == null || key.equals(name),
+        window -> window.start() <= timestamp && timestamp < window.end());
+  }
+
+  /** Finds the windows that have these keys and edges at the end of their lives. */
+  public static WindowSearch ofEach(Recording recording, Set<Window> windows) {
+    Set<String> keys = windows.stream().map(Window::key).collect(Collectors.toSet());
+    return run(recording, keys::contains, windows::contains);
+  }
+
+  private static WindowSearch run(
+      Recording recording, Predicate<String> wantedKey, Predicate<Window> wanted) {
+    WindowSearch search = new WindowSearch(recording, wantedKey, wanted);
     search.walk.run(search.new Collector());
     if (!search.walk.moment().isEndOfInput()) {
       search.noteWhatIsWaiting();
     }
-    search.living.values().forEach(search::keepIfCovering);
+    search.living.values().forEach(search::keepIfWanted);
     search.placeMisses();
     return search;
   }
@@ -71,19 +87,15 @@ public final class WindowSearch {
 
   private boolean isSearched(Window window) {
     keys.add(window.key());
-    boolean searched = key == null || key.equals(window.key());
+    boolean searched = wantedKey.test(window.key());
     if (searched && examples.size() < EXAMPLES) {
       examples.add(window);
     }
     return searched;
   }
 
-  private boolean covers(Window window) {
-    return window.start() <= timestamp && timestamp < window.end();
-  }
-
-  private void keepIfCovering(WindowLife life) {
-    if (covers(life.window())) {
+  private void keepIfWanted(WindowLife life) {
+    if (wanted.test(life.window())) {
       found.add(life);
     }
   }
@@ -91,7 +103,7 @@ public final class WindowSearch {
   private void noteWhatIsWaiting() {
     for (WindowLife life : living.values()) {
       Place place = life.place();
-      if (covers(life.window())
+      if (wanted.test(life.window())
           && Operators.isEventTimeWindow(place.operator())
           && !Windows.isDue(place, life.window(), walk.watermarks().of(place))) {
         life.waitWith(walk.watermarks().standingOf(place));
@@ -105,7 +117,7 @@ public final class WindowSearch {
       Place place = miss.visit.place();
       List<WindowLife> spanning =
           new ArrayList<>(found.stream().filter(life -> life.spans(place, miss.own)).toList());
-      if (spanning.isEmpty() && covers(miss.own)) {
+      if (spanning.isEmpty() && wanted.test(miss.own)) {
         spanning.add(new WindowLife(place, miss.own));
         found.addAll(spanning);
       }
@@ -186,7 +198,7 @@ public final class WindowSearch {
       if (life != null) {
         Rise rise = walk.watermarks().riseOf(window.place());
         life.add(entries++, new WindowLife.Closed(walk.moment(), rise));
-        keepIfCovering(life);
+        keepIfWanted(life);
       }
     }
   }

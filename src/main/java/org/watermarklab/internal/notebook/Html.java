@@ -1,5 +1,7 @@
 package org.watermarklab.internal.notebook;
 
+import java.util.List;
+
 /** Keeps text as text. */
 public final class Html {
   private Html() {}
@@ -18,6 +20,14 @@ public final class Html {
    */
   public static String block(String html) {
     return "<div class=\"tex2jax_ignore mathjax_ignore\">" + html + "</div>";
+  }
+
+  /** An answer in bold, and its reasons as a list. */
+  public static String explanation(String answer, List<String> reasons) {
+    StringBuilder html = new StringBuilder("<b>" + escape(answer) + "</b>");
+    html.append("<ul style=\"margin:4px 0\">");
+    reasons.forEach(reason -> html.append("<li>").append(escape(reason)).append("</li>"));
+    return html.append("</ul>").toString();
   }
 
   /** A paragraph with a bar beside it. Its tint is translucent, so that it suits any theme. */

@@ -22,7 +22,7 @@ import org.watermarklab.trace.Place;
 
 /** Collects what happened in one step of a walk. */
 final class StepChanges implements RunListener {
-  /** A generator offered a watermark, in the call that came last. */
+  /** A generator offered a watermark, after so many calls of this step. */
   record Offer(Place generator, long watermark, boolean forwarded, int afterCalls) {}
 
   record Stamp(Place generator, Element element) {}

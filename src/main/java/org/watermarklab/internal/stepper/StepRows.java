@@ -7,10 +7,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.watermarklab.internal.model.AssignerCall;
 import org.watermarklab.internal.model.Moment;
+import org.watermarklab.internal.model.OpenWindow;
 import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Walk;
 import org.watermarklab.internal.model.Watermarks;
@@ -24,13 +27,23 @@ import org.watermarklab.trace.Place;
 public final class StepRows {
   private static final int MOST_STEPS = 200;
   private static final int MOST_LINES = 12;
+  private static final TimeFormat.Scale UTC = new TimeFormat.Scale(true, null);
+
+  /** As seconds since 1970, these two are in the years 2001 and 2286. */
+  private static final long FIRST_EPOCH_SECOND = 1_000_000_000;
+
+  private static final long LAST_EPOCH_SECOND = 10_000_000_000L;
+
+  /** As milliseconds this is after the year 5000, so such a number has a smaller unit. */
+  private static final long BEYOND_EPOCH_MILLIS = 100_000_000_000_000L;
 
   private final Recording recording;
   private final Wording words;
   private final Walk walk;
   private final List<Place> generators;
+  private final JobMap map;
 
-  /** Each generator's latest call, which has its fields. */
+  /** Each generator's latest call, which holds the values of its fields. */
   private final Map<Place, AssignerCall> lastCalls = new TreeMap<>(Comparator.comparing(Place::id));
 
   private StepRows(Recording recording) {
@@ -38,6 +51,7 @@ public final class StepRows {
     this.words = new Wording(recording);
     this.walk = new Walk(recording);
     this.generators = recording.topology().generators();
+    this.map = new JobMap(recording.topology(), words);
   }
 
   public static List<StepRow> of(Recording recording) {
@@ -60,9 +74,16 @@ public final class StepRows {
     return List.copyOf(rows);
   }
 
+  /** The arrival time up to which the rows go. It is {@code Long.MAX_VALUE} if none is left out. */
+  static long lastTime(List<StepRow> rows, Recording recording) {
+    return recording.steps().size() > MOST_STEPS
+        ? rows.get(MOST_STEPS - 1).until()
+        : Long.MAX_VALUE;
+  }
+
   private static StepRow closing(String title, String sentence) {
     List<List<Line>> empty = StepRow.COLUMNS.stream().map(column -> List.<Line>of()).toList();
-    return new StepRow(Long.MAX_VALUE, Long.MAX_VALUE, title, sentence, empty);
+    return new StepRow(Long.MAX_VALUE, Long.MAX_VALUE, title, sentence, empty, JobMap.Change.NONE);
   }
 
   private StepRow nextRow() {
@@ -80,9 +101,12 @@ public final class StepRows {
     String title =
         switch (step.kind()) {
           case RECORD ->
-              "Record %s arrives at %s: %s"
+              "Record %s arrives at %s%s: %s"
                   .formatted(
-                      step.record(), when, Wording.text(recording.input(step.record()).value()));
+                      step.record(),
+                      when,
+                      words.fromSource(recording.input(step.record())),
+                      Wording.text(recording.input(step.record()).value()));
           case TICK ->
               step.repeats() == 1
                   ? "Tick at " + when
@@ -97,7 +121,8 @@ public final class StepRows {
         new StepSentence(recording, words, walk, changes).text(),
         Stream.of(calls(changes), fields(fieldsBefore), watermarks(changes), windows(changes))
             .map(StepRows::shorten)
-            .toList());
+            .toList(),
+        map.changeOf(changes, walk.watermarks()));
   }
 
   private List<Line> calls(StepChanges changes) {
@@ -138,7 +163,7 @@ public final class StepRows {
     lastCalls.forEach(
         (place, call) -> {
           Map<String, String> old = before.getOrDefault(place, call.after());
-          // Where not all generators fit, those that changed are the ones to see.
+          // If not all generators fit, only those that changed are shown.
           if (all > MOST_LINES && generators.size() > 1 && old.equals(call.after())) {
             return;
           }
@@ -176,34 +201,54 @@ public final class StepRows {
         changes.rises.containsKey(place) || changes.idleness.containsKey(place));
   }
 
+  /** The open windows, and those that closed in this step. */
   private List<Line> windows(StepChanges changes) {
-    return walk.windows().open().stream()
-        .filter(open -> !open.contents().isEmpty())
-        .sorted(Comparator.comparingLong(open -> open.window().start()))
+    boolean severalStages =
+        recording.topology().operators().stream().filter(Operators::isWindow).count() > 1;
+    Stream<OpenWindow> open =
+        walk.windows().open().stream()
+            .filter(one -> !one.contents().isEmpty() || changes.changedWindows.contains(one));
+    Set<OpenWindow> closed = Set.copyOf(changes.closed);
+    return Stream.concat(changes.closed.stream(), open)
+        .sorted(
+            Comparator.<OpenWindow>comparingInt(one -> one.place().id() - one.place().subtask())
+                .thenComparingLong(one -> one.window().start()))
         .map(
-            open ->
+            one ->
                 new Line(
-                    words.window(open.window())
-                        + ": "
-                        + Wording.elements(open.contents())
-                        + (open.hasFired() ? ", has fired" : ""),
-                    changes.changedWindows.contains(open)))
+                    (severalStages ? Wording.text(one.place().operator().name()) + ": " : "")
+                        + window(one, closed.contains(one)),
+                    closed.contains(one) || changes.changedWindows.contains(one)))
         .toList();
+  }
+
+  private String window(OpenWindow open, boolean closed) {
+    return words.window(open.window())
+        + ": "
+        + (open.contents().isEmpty() ? "empty" : Wording.elements(open.contents()))
+        + (open.hasFired() ? ", has fired" : "")
+        + (closed ? ", now closed" : "");
   }
 
   private String prefix(Place generator) {
     return generators.size() > 1 ? capital(words.place(generator)) + ": " : "";
   }
 
+  /** A field has no unit. Its size tells which unit it may have, and the text says so. */
   private String field(String value) {
+    long number;
     try {
-      return number(Long.parseLong(value));
+      number = Long.parseLong(value);
     } catch (NumberFormatException notALong) {
       return Wording.text(value);
     }
+    if (looksLikeEpochSeconds(number)) {
+      return number + " (" + UTC.text(1000 * number) + ", if it is in seconds)";
+    }
+    return number >= BEYOND_EPOCH_MILLIS && !TimeFormat.isExtreme(number) ? value : number(number);
   }
 
-  /** The number as Java has it, and what it is as a time. Small ones may well be counts. */
+  /** The number as Java has it, and as a time in milliseconds. A small one may be a count. */
   private String number(long value) {
     if (TimeFormat.isExtreme(value)) {
       return words.time(value);
@@ -211,15 +256,30 @@ public final class StepRows {
     if (Math.abs(value) < 1000) {
       return String.valueOf(value);
     }
-    boolean epoch = value >= 1_000_000_000;
+    if (looksLikeEpochSeconds(value)) {
+      return value + " (Flink reads milliseconds: " + UTC.text(value) + ")";
+    }
+    boolean epoch = value >= FIRST_EPOCH_SECOND;
     return value + " (" + (epoch ? words.time(value) : TimeFormat.duration(value)) + ")";
   }
 
+  private static boolean looksLikeEpochSeconds(long value) {
+    return value >= FIRST_EPOCH_SECOND && value < LAST_EPOCH_SECOND;
+  }
+
+  /** Keeps the lines that changed, and as many of the first others as fit. */
   private static List<Line> shorten(List<Line> lines) {
     if (lines.size() <= MOST_LINES) {
       return lines;
     }
-    Line rest = new Line("and " + (lines.size() - MOST_LINES + 1) + " more", false);
-    return Stream.concat(lines.stream().limit(MOST_LINES - 1), Stream.of(rest)).toList();
+    List<Line> kept = new ArrayList<>();
+    IntStream.range(0, lines.size())
+        .boxed()
+        .sorted(Comparator.comparing(index -> !lines.get(index).changed()))
+        .limit(MOST_LINES - 1)
+        .sorted()
+        .forEach(index -> kept.add(lines.get(index)));
+    kept.add(new Line("and " + (lines.size() - kept.size()) + " more", false));
+    return kept;
   }
 }

@@ -1,19 +1,16 @@
 package org.watermarklab.internal.stepper;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.watermarklab.internal.notebook.Html.escape;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.watermarklab.internal.chart.Picture;
 import org.watermarklab.internal.notebook.Html;
+import org.watermarklab.internal.notebook.Scripts;
+import org.watermarklab.internal.recording.Recording;
 
-/** The rows as a table. In HTML, a script makes the player out of that same table. */
+/** The rows as a table. In HTML, a script builds the player from that same table. */
 public final class StepTable {
   private static final String LEFT = " style=\"text-align:left\"";
 
@@ -36,12 +33,17 @@ public final class StepTable {
     return text.toString().stripTrailing();
   }
 
-  public static String html(List<StepRow> rows, Picture picture) {
+  public static String html(List<StepRow> rows, Recording recording) {
+    Picture picture = Picture.forStepper(recording, StepRows.lastTime(rows, recording));
     List<Integer> columns = columns(rows);
     StringBuilder body = new StringBuilder("<thead><tr><th>Step</th>");
     body.append("<th style=\"text-align:left;width:26%\">What happened</th>");
+    // The player puts the first two columns on its left side, and the other two on its right.
     columns.forEach(
-        column -> body.append("<th" + LEFT + ">" + StepRow.COLUMNS.get(column) + "</th>"));
+        column ->
+            body.append(
+                "<th%s data-side=\"%s\">%s</th>"
+                    .formatted(LEFT, column / 2, StepRow.COLUMNS.get(column))));
     body.append("</tr></thead><tbody>");
     for (int i = 0; i < rows.size(); i++) {
       StepRow row = rows.get(i);
@@ -55,19 +57,23 @@ public final class StepTable {
     }
     return Html.block(
         """
-        <div data-cover="%s" style="position:relative;width:%spx;max-width:100%%">%s</div>%s
-        <details open><summary>All steps as a table</summary>
+        <div %s data-map='%s'>%s</div>
+        <details open data-steps><summary>All steps as a table</summary>
         <div style="max-height:32em;overflow:auto">
         <table style="table-layout:auto;font-size:11px">
         %s</tbody></table></div></details>
-        <script>%s</script>"""
+        %s"""
             .formatted(
-                Cover.dataUri(rows, picture),
-                picture.width(),
-                picture.imgHtml(),
-                picture.keyHtml(),
+                new FutureMask(rows, picture).attributes(),
+                // Between single quotes, the many double quotes of JSON need no escape.
+                escape(JobMap.json(recording.topology(), rows)).replace("&quot;", "\""),
+                picture.htmlWithoutScript(),
                 body,
-                script()));
+                Scripts.element(
+                    "makePlayer(root);",
+                    Picture.script(),
+                    Scripts.read(StepTable.class, "map.js"),
+                    Scripts.read(StepTable.class, "player.js"))));
   }
 
   /** The columns that have something in them: a job with no window needs none for windows. */
@@ -86,14 +92,5 @@ public final class StepTable {
                     ? escape(line.text()).replaceFirst("^ *", "$0<b>") + "</b>"
                     : escape(line.text()))
         .collect(Collectors.joining("<br>"));
-  }
-
-  private static String script() {
-    try (InputStream in =
-        Objects.requireNonNull(StepTable.class.getResourceAsStream("player.js"))) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -13,6 +13,7 @@ import org.watermarklab.internal.model.Losses;
 import org.watermarklab.internal.model.Moment;
 import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Windows;
+import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.TimeFormat;
 import org.watermarklab.internal.recording.Values;
@@ -85,6 +86,11 @@ public final class Wording {
     return (hasRoleAlone(operator) ? role(operator) : quoted(operator))
         + " subtask "
         + place.subtask();
+  }
+
+  /** Such as " from "Source: orders"". Empty if the job has only one source. */
+  public String fromSource(Input input) {
+    return sources.size() > 1 ? " from " + quoted(input.source()) : "";
   }
 
   /** By its role if no other operator has that role, and otherwise by Flink's name for it. */

@@ -1,97 +1,135 @@
-// Makes a player out of the chart and the table beside this script. It only ever copies the
-// table's nodes, so text stays text.
-(root => {
-  if (root.querySelector("[data-player]")) return;
-  const chart = root.querySelector("[data-cover]");
-  const details = root.querySelector("details");
-  const [head, ...rows] = details.querySelector("table").rows;
-  const line = "1px solid rgba(128,128,128,.4)";
-  const add = (parent, tag, style, text = "") => {
-    const element = parent.appendChild(document.createElement(tag));
-    element.style.cssText = style;
-    element.textContent = text;
-    return element;
-  };
+// Builds a player from the chart and the table beside this script. It only copies the table's
+// nodes, so a user's text stays text. It uses the functions of chart.js and map.js.
 
-  const svg = atob(chart.dataset.cover.split(",")[1]);
-  const groups = new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("g");
-  const [futures, labels] = [...groups].map(group => [...group.children].map(rect => {
-    const [x, y, w, h, step] = ["x", "y", "width", "height", "data-step"]
-      .map(name => parseFloat(rect.getAttribute(name)));
-    return { x, y, w, h, step };
-  }));
-  const place = box =>
-    `position:absolute;left:${box.x}%;top:${box.y}%;width:${box.w}%;height:${box.h}%`;
-  const image = chart.firstElementChild;
-  image.style.cssText += ";display:block;width:100%;margin:0";
-  // A label can reach left of its own moment. Until then the pixels beside it are drawn over it.
-  const wipes = labels.map(box => add(chart, "canvas", place(box)));
+const CHANGED = "background:rgba(240,180,0,.3);border-radius:3px;font-weight:600";
+
+// Hides the part of the chart that comes after a step, and returns the function that sets the step.
+function makeMask({ scroller, sheet, image, subjects, close }, data) {
+  const [futures, labels] = [data.futures, data.labels].map(readBoxes);
+  const [subjectSteps, linkSteps] =
+    [data.subjectSteps, data.linkSteps].map(steps => steps.split(" ").map(Number));
+
+  // A label can reach to the left of its own moment. Until then, the pixels beside it cover it.
+  const labelCovers = labels.map(box => add(sheet, "canvas", position(box)));
   image.decode().then(() => labels.forEach(({ x, y, h }, i) => {
     const [across, down] = [image.naturalWidth / 100, image.naturalHeight / 100];
-    const wipe = Object.assign(wipes[i], { width: 1, height: h * down });
-    wipe.getContext("2d").drawImage(image, -Math.round(x * across), -Math.round(y * down));
+    const cover = Object.assign(labelCovers[i], { width: 1, height: h * down });
+    cover.getContext("2d").drawImage(image, -Math.round(x * across), -Math.round(y * down));
   }));
-  const mask = add(chart, "div", "");
-  function uncover(step) {
-    const future = futures[step];
-    const point = (x, y) => `${(100 * (x - future.x)) / future.w}% ${(100 * y) / future.h}%`;
-    // A label can also reach right, as a result does. The mask has a hole for each of those.
-    const holes = labels.filter(box => box.step <= step).map(({ x, y, w, h }) =>
+
+  // The line of a match starts at an earlier record, so it cannot be part of the image.
+  const svg = new DOMParser().parseFromString(atob(data.links.split(",")[1]), "image/svg+xml");
+  const links = sheet.appendChild(svg.documentElement);
+  links.style.cssText = "position:absolute;inset:0;width:100%;height:100%;pointer-events:none";
+
+  const masks = futures.filter(box => box.number === 0).map(() => add(sheet, "div"));
+  masks.forEach(mask => (mask.dataset.mask = ""));
+  function cover(mask, future, step) {
+    const point = (x, y) =>
+      `${(100 * (x - future.x)) / future.w}% ${(100 * (y - future.y)) / future.h}%`;
+    // A label can also reach to the right, as a result does. The mask has a hole for each of those.
+    const holes = labels.filter(box => box.number <= step).map(({ x, y, w, h }) =>
       `,${[point(x, y), point(x + w, y), point(x + w, y + h), point(x, y + h), point(x, y)]},0 0`);
-    mask.style.cssText = `${place(future)};background:#f1f3f5;box-shadow:inset 1px 0 #868e96;
+    mask.style.cssText = `${position(future)}z-index:1000001;background:#f1f3f5;
+      box-shadow:inset 1px 0 #868e96;
       clip-path:polygon(evenodd,0 0,100% 0,100% 100%,0 100%,0 0${holes.join("")})`;
-    mask.hidden = step === rows.length - 1;
-    wipes.forEach((wipe, i) => (wipe.hidden = labels[i].step <= step));
   }
 
-  const player = add(root, "div", `box-sizing:border-box;width:${chart.style.width};max-width:100%;
-    margin:6px 0;padding:10px 12px;border:${line};border-radius:6px;line-height:1.45`);
-  details.before(player);
-  details.open = false;
-  player.dataset.player = "";
-  player.tabIndex = 0;
-  player.setAttribute("role", "group");
-  player.setAttribute("aria-label", "Stepper. The arrow keys step, and the space bar plays.");
-  // Otherwise JupyterLab takes keys pressed here for its own commands.
-  player.dataset.lmSuppressShortcuts = "true";
-
-  const bar = add(player, "div", "display:flex;flex-wrap:wrap;gap:6px;align-items:center");
-  const button = (text, title, action) => {
-    const element = add(bar, "button", `min-width:5em;padding:3px 10px;font:inherit;color:inherit;
-      cursor:pointer;background:rgba(128,128,128,.14);border:${line};border-radius:4px`, text);
-    element.title = title;
-    element.onclick = action;
-    return element;
+  return (step, last) => {
+    close();
+    futures.filter(box => box.number === step).forEach((box, i) => cover(masks[i], box, step));
+    masks.forEach(mask => (mask.hidden = last));
+    labelCovers.forEach((one, i) => (one.hidden = labels[i].number <= step));
+    [...links.children].forEach((link, i) => (link.style.display = linkSteps[i] > step ? "none" : ""));
+    subjects.forEach((targets, i) => targets.forEach(one => (one.hidden = subjectSteps[i] > step)));
+    // Where the chart does not fit, the newest thing in it is brought into view.
+    const newest = subjects.findLast((targets, i) => targets.length && subjectSteps[i] === step);
+    if (newest && step > 0) scrollWithin(scroller, newest[0]);
   };
-  const back = button("Back", "Left arrow", () => go(at - 1));
-  const next = button("Next", "Right arrow", () => go(at + 1));
-  const play = button("Play", "Space bar", () => toggle());
-  const slider = add(bar, "input", "flex:1;min-width:8em;margin:0 6px");
+}
+
+// Unlike scrollIntoView, this never moves the page.
+function scrollWithin(scroller, element) {
+  const [outer, inner] = [scroller, element].map(one => one.getBoundingClientRect());
+  const distance = (start, end, from, to) =>
+    start < from ? start - from - 20 : Math.max(0, Math.min(end - to + 20, start - from - 20));
+  scroller.scrollBy(distance(inner.left, inner.right, outer.left, outer.right),
+    distance(inner.top, inner.bottom, outer.top, outer.bottom));
+}
+
+function makePlayer(root) {
+  const view = makeChart(root);
+  if (!view) return;
+  const data = root.querySelector("[data-futures]").dataset;
+  const table = root.querySelector("[data-steps]");
+  const [head, ...rows] = table.querySelector("table").rows;
+  const setMask = makeMask(view, data);
+
+  // The height leaves room for JupyterLab's menu, tabs, tool bar and status bar.
+  const player = add(root, "div", `box-sizing:border-box;display:flex;flex-direction:column;gap:4px;
+    max-width:${view.chart.style.maxWidth};max-height:max(440px,100vh - 140px);margin:0 0 4px;
+    padding:6px 8px;border:${BORDER};border-radius:6px;font-size:13px;line-height:1.35`);
+  root.prepend(player);
+  table.open = false;
+  Object.assign(player, { tabIndex: 0, role: "group" });
+  player.ariaLabel = "Stepper. The arrow keys step, the space bar plays, and Escape leaves.";
+  player.dataset.player = "";
+  shareKeyboard(player);
+
+  const bar = add(player, "div", "display:flex;flex-wrap:wrap;gap:4px 6px;align-items:center");
+  const button = (parent, text, title, action) =>
+    Object.assign(add(parent, "button", `${BUTTON};min-width:4.6em`, text), { title, onclick: action });
+  const back = button(bar, "Back", "Left arrow", () => go(at - 1));
+  const next = button(bar, "Next", "Right arrow", () => go(at + 1));
+  const play = button(bar, "Play", "Space bar", () => toggle());
+  const slider = add(bar, "input", "flex:1;min-width:6em;margin:0 6px");
   Object.assign(slider, { type: "range", min: 1, max: rows.length, ariaLabel: "Step" });
   slider.oninput = () => go(slider.value - 1);
-  const counter = add(bar, "span", "min-width:7.5em;text-align:right");
+  const counter = add(bar, "span", "min-width:7em;text-align:right");
 
-  // All steps lie on top of each other, so the player is as tall as the tallest and never jumps.
-  const stack = add(player, "div", "display:grid;margin-top:8px");
-  stack.setAttribute("aria-live", "polite");
+  // The steps lie on top of each other, so each part is as tall as its tallest step and never jumps.
+  const sentences = add(player, "div", "display:grid;grid-template-rows:100%;flex:0 1000 auto;min-height:4.1em");
+  sentences.ariaLive = "polite";
+  player.append(view.chart);
+  view.chart.style.cssText = "display:flex;flex-direction:column;flex:0 1 auto;min-height:150px";
+  view.footer.remove();
+  view.image.addEventListener("click", () => player.focus({ preventScroll: true }));
+
+  const lower = add(player, "div", `display:grid;grid-template-columns:100%;flex:none;
+    overflow:auto;padding-top:4px;border-top:${BORDER}`);
+  const details = add(lower, "div", "grid-area:1/1;display:grid");
+  const mapPanel = add(lower, "div", "grid-area:1/1");
+  const map = makeMap(mapPanel, JSON.parse(data.map));
+  const switcher = button(bar, "", "", () => choosePanel(mapPanel.hidden));
+  switcher.style.minWidth = "7.5em";
+  bar.append(view.enlarge);
+  function choosePanel(showMap) {
+    mapPanel.hidden = !showMap;
+    details.style.display = showMap ? "none" : "grid";
+    // The map needs more room than the details. The chart gives it up, and scrolls.
+    lower.style.maxHeight = showMap ? "max(150px,100vh - 490px)" : "max(130px,100vh - 600px)";
+    switcher.textContent = showMap ? "Show details" : "Show map";
+    show(at);
+  }
+
   const pages = rows.map(row => {
-    const page = add(stack, "div", "grid-area:1/1;min-width:0;overflow-wrap:anywhere");
     const [title, , sentence] = row.cells[1].children;
-    add(page, "div", "opacity:.75", title.textContent);
-    add(page, "div", "min-height:2.9em;font-size:1.1em;font-weight:600", sentence.textContent);
-    const panels = add(page, "div", `display:grid;gap:8px 18px;padding-top:8px;border-top:${line};
-      grid-template-columns:repeat(auto-fit,minmax(min(24em,100%),1fr))`);
-    for (const cell of [...row.cells].slice(2)) {
-      const panel = add(panels, "div", "");
-      add(panel, "div", "opacity:.75;font-size:.9em", head.cells[cell.cellIndex].textContent);
+    const text = add(sentences, "div", "grid-area:1/1;min-width:0;overflow:auto;overflow-wrap:anywhere");
+    add(text, "div", "opacity:.75", title.textContent);
+    add(text, "div", "font-weight:600", sentence.textContent);
+    const panels = add(details, "div", `grid-area:1/1;display:flex;flex-wrap:wrap;gap:4px 16px;
+      align-content:start;font-size:11px;overflow-wrap:anywhere`);
+    const columns = [0, 1].map(() => add(panels, "div", "flex:1 1 28em"));
+    [...row.cells].slice(2).forEach(cell => {
+      const name = head.cells[cell.cellIndex];
+      const panel = add(columns[name.dataset.side], "div", "display:flex;margin-bottom:3px");
+      add(panel, "div", "flex:0 0 8.2em;opacity:.75", name.textContent);
       const body = add(panel, "div", `white-space:pre-wrap;
         font-family:var(--jp-code-font-family,monospace)`, cell.textContent ? "" : "–");
       body.append(...cell.cloneNode(true).childNodes);
-      for (const changed of body.querySelectorAll("b")) {
-        changed.style.cssText = "background:rgba(240,180,0,.3);border-radius:3px";
-      }
-    }
-    return page;
+      body.querySelectorAll("b").forEach(changed => (changed.style.cssText = CHANGED));
+    });
+    return [text, panels];
   });
 
   let at = 0;
@@ -99,8 +137,21 @@
   function show(index) {
     at = Math.max(0, Math.min(rows.length - 1, index));
     const last = at === rows.length - 1;
-    pages.forEach((page, i) => (page.style.visibility = i === at ? "visible" : "hidden"));
-    uncover(at);
+    pages.forEach((page, i) =>
+      page.forEach(part => (part.style.visibility = i === at ? "visible" : "hidden")));
+    // The focus must not be lost when the target that has it is hidden.
+    if (document.activeElement?.matches("[data-subject]") && player.contains(document.activeElement)) {
+      (view.chart.querySelector("dialog button") ?? player).focus({ preventScroll: true });
+    }
+    setMask(at, last);
+    if (mapPanel.hidden) {
+      lower.scrollTop = 0;
+      pages[at][1].querySelectorAll("b").forEach(changed => scrollWithin(lower, changed));
+    } else {
+      map.draw(at);
+      const holder = mapPanel.querySelector("[data-holds]");
+      if (holder) scrollWithin(lower, holder);
+    }
     slider.value = at + 1;
     counter.textContent = `Step ${at + 1} of ${rows.length}`;
     back.style.opacity = at === 0 ? 0.45 : 1;
@@ -139,6 +190,5 @@
       keys[event.key]();
     }
   };
-  chart.onclick = () => player.focus({ preventScroll: true });
-  show(0);
-})(document.currentScript.parentElement);
+  choosePanel(map.hasSeveralInputs);
+}

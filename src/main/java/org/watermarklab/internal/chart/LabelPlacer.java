@@ -9,27 +9,29 @@ import java.awt.geom.RoundRectangle2D;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.chart.Canvas.Layer;
 
-/** Finds each label the nearest free place, and leaves it out sooner than let it overlap. */
-final class Labels {
+/** Puts each label in the nearest free place. A label that would overlap another is left out. */
+final class LabelPlacer {
   private static final double LINE_HEIGHT = 13;
   private static final double[] DETOURS = {0, 9, 18, 28, 40, 54, 70, 90};
   private static final double COST_OF_HIDING_A_LINE = 26;
 
   /**
-   * Where a label likes to be: pairs of x and y directions, best first. The first kind picks first.
+   * Where to try a label: pairs of x and y directions, the best first. Labels are placed in the
+   * order of these constants.
    */
   @SuppressWarnings("ImmutableEnumChecker") // Nothing changes the arrays.
   enum Side {
-    /** For a dot under the staircase, with results to the right and the line just above. */
+    /** For a dot under the watermark, which has results to its right and the line just above it. */
     LATE(8, -1, 0, 0, 1, 1, 0, 0, -1, -1, 1, -1, -1, 1, 1, 1, -1),
     /** To the right, since a result comes after its firing. */
     RESULT(7, 1, 0, 1, 1, 1, -1),
-    /** Up and left, where there is seldom a watermark, and the stepper has nothing left to hide. */
+    /** Up and to the left, where there is seldom a watermark line and the stepper hides nothing. */
     EARLY(7, -1, -1, 0, -1, -1, 0, 1, -1, 1, 0, 0, 1, -1, 1, 1, 1),
     /** For a result that found no room to the right. */
     ANYWHERE(7, 1, 0, 1, 1, 1, -1, -1, 0, -1, 1, -1, -1),
-    /** Right by a line, or not at all. */
+    /** Next to a line. If there is no room there, the label is left out. */
     LINE(4, 0, 1, 0, -1);
 
     private final double gap;
@@ -43,30 +45,44 @@ final class Labels {
 
   record Line(String text, Font font, Color color) {}
 
-  /** A label of one or more lines, framed if it is a firing's, for any one of some anchors. */
-  record Tag(
-      List<Line> lines, @Nullable Symbol frame, long time, Side side, List<Point2D> anchors) {
+  /**
+   * A label to be placed next to any one of some anchors.
+   *
+   * @param border the symbol whose colour its border has, if it shows a result
+   * @param time the arrival time from which the stepper shows it
+   * @param subject what is explained to a reader who points at it
+   */
+  record Request(
+      List<Line> lines,
+      @Nullable Symbol border,
+      long time,
+      Side side,
+      List<Point2D> anchors,
+      Object subject) {
     double padding() {
-      return frame == null ? 1 : 5;
+      return border == null ? 1 : 5;
     }
 
     double width() {
-      return lines.stream().mapToDouble(line -> Words.width(line.text, line.font)).max().orElse(0)
+      return lines.stream()
+              .mapToDouble(line -> LabelText.width(line.text, line.font))
+              .max()
+              .orElse(0)
           + 2 * padding();
     }
   }
 
-  private record Placed(Tag tag, Rectangle2D box, Point2D anchor, double detour, boolean onLine) {}
+  private record Placed(
+      Request request, Rectangle2D box, Point2D anchor, double detour, boolean onLine) {}
 
-  private final Frame plot;
+  private final PlotArea plot;
   private final List<Rectangle2D> markers;
   private final List<Rectangle2D> lines;
   private final List<Rectangle2D> taken = new ArrayList<>();
   private final List<Placed> placed = new ArrayList<>();
   private int unplaced;
 
-  /** A label never covers a marker. It covers a line only if the other places are far. */
-  Labels(Frame plot, List<Rectangle2D> markers, List<Rectangle2D> lines) {
+  LabelPlacer(PlotArea plot, List<Rectangle2D> markers, List<Rectangle2D> lines) {
     this.plot = plot;
     this.markers = markers;
     this.lines = lines;
@@ -77,22 +93,22 @@ final class Labels {
     return unplaced;
   }
 
-  /** Points for labels that are far from what they name, and more for those that hide a line. */
+  /** A score for labels that are far from what they name, and more for those that hide a line. */
   int clutter() {
     return placed.stream()
         .mapToInt(
             label ->
-                (label.detour > (label.tag.frame == null ? 0 : 20)
+                (label.detour > (label.request.border == null ? 0 : 20)
                         ? 1 + (int) label.detour / 40
                         : 0)
                     + (label.onLine ? 3 : 0))
         .sum();
   }
 
-  void place(Tag tag) {
-    Placed best = bestPlace(tag, tag.side, plot.roomFor(tag.time));
-    if (best == null && tag.side == Side.RESULT) {
-      best = bestPlace(tag, Side.ANYWHERE, plot.area());
+  void place(Request request) {
+    Placed best = bestPlace(request, request.side, plot.roomFor(request.time));
+    if (best == null && request.side == Side.RESULT) {
+      best = bestPlace(request, Side.ANYWHERE, plot.bounds());
     }
     if (best == null) {
       unplaced++;
@@ -102,11 +118,11 @@ final class Labels {
     }
   }
 
-  private @Nullable Placed bestPlace(Tag tag, Side side, Rectangle2D within) {
-    double width = tag.width();
-    double height = tag.lines.size() * LINE_HEIGHT + tag.padding();
+  private @Nullable Placed bestPlace(Request request, Side side, Rectangle2D within) {
+    double width = request.width();
+    double height = request.lines.size() * LINE_HEIGHT + request.padding();
     // Any other label that touched a dot would be read as the dot's.
-    double clearance = side == Side.LINE ? 7 : tag.frame == null ? 0 : 4;
+    double clearance = side == Side.LINE ? 7 : request.border == null ? 0 : 4;
     Placed best = null;
     double lowestCost = Double.MAX_VALUE;
     for (double detour : side == Side.LINE ? new double[] {0} : DETOURS) {
@@ -115,9 +131,9 @@ final class Labels {
         int dy = side.directions[i + 1];
         double gap = side.gap + detour;
         // A result that has to move stays in a column beside its firing.
-        double gapX = dy == 0 ? gap : tag.frame == null ? gap * 0.7 : side.gap + detour / 5;
-        double gapY = dx == 0 ? gap : tag.frame == null ? gap * 0.7 : detour - 8;
-        for (Point2D anchor : tag.anchors) {
+        double gapX = dy == 0 ? gap : request.border == null ? gap * 0.7 : side.gap + detour / 5;
+        double gapY = dx == 0 ? gap : request.border == null ? gap * 0.7 : detour - 8;
+        for (Point2D anchor : request.anchors) {
           double x = anchor.getX() + dx * gapX + (dx - 1) * width / 2;
           double y = anchor.getY() + dy * gapY + (dy - 1) * height / 2;
           Rectangle2D box = new Rectangle2D.Double(x, y, width, height);
@@ -129,13 +145,13 @@ final class Labels {
             continue;
           }
           boolean onLine = hits(lines, box);
-          cost += onLine ? COST_OF_HIDING_A_LINE * (tag.frame == null ? 1 : 3) : 0;
+          cost += onLine ? COST_OF_HIDING_A_LINE * (request.border == null ? 1 : 3) : 0;
           Line2D leader = leader(anchor, box);
           cost +=
               detour > 0 && taken.stream().anyMatch(leader::intersects) ? COST_OF_HIDING_A_LINE : 0;
           if (cost < lowestCost && !(onLine && side == Side.LINE)) {
             lowestCost = cost;
-            best = new Placed(tag, box, anchor, detour, onLine);
+            best = new Placed(request, box, anchor, detour, onLine);
           }
         }
       }
@@ -146,30 +162,26 @@ final class Labels {
   void drawOn(Canvas canvas) {
     for (Placed label : placed) {
       Rectangle2D box = label.box;
-      Symbol frame = label.tag.frame;
-      if (label.detour > 0 || frame != null) {
-        canvas.guide(
-            leader(label.anchor, box), frame == null ? Style.GREY : frame.color, Style.line(0.9));
+      Symbol border = label.request.border;
+      if (label.detour > 0 || border != null) {
+        Color color = border == null ? Style.GREY : border.color;
+        canvas.stroke(Layer.GUIDES, leader(label.anchor, box), color, Style.line(0.9));
       }
-      canvas.tags.put(grown(box, 1, 0.9), label.tag.time);
+      canvas.timedBoxes.put(grown(box, 1, 0.9), label.request.time);
+      canvas.pointAt(label.request.subject, box);
       var outline = new RoundRectangle2D.Double(0, 0, 0, 0, 7, 7);
       outline.setFrame(box);
-      canvas.over(
-          g -> {
-            if (frame != null || label.onLine) {
-              g.setColor(Style.wash(Style.PAPER, frame == null ? 0.8 : 0.93));
-              g.fill(outline);
-            }
-            if (frame != null) {
-              g.setColor(frame.color);
-              g.setStroke(frame == Symbol.FIRES_AT_END ? Style.line(1, 4, 2) : Style.line(1.2));
-              g.draw(outline);
-            }
-          });
-      double middle = box.getY() + (label.tag.padding() + LINE_HEIGHT) / 2;
-      for (Line line : label.tag.lines) {
-        canvas.write(
-            line.text, line.font, line.color, box.getCenterX(), middle, 0.5, label.tag.time);
+      if (border != null || label.onLine) {
+        canvas.fill(
+            Layer.TEXT, outline, Style.translucent(Style.PAPER, border == null ? 0.8 : 0.93));
+      }
+      if (border != null) {
+        var stroke = border == Symbol.FIRES_AT_END ? Style.line(1, 4, 2) : Style.line(1.2);
+        canvas.stroke(Layer.TEXT, outline, border.color, stroke);
+      }
+      double middle = box.getY() + (label.request.padding() + LINE_HEIGHT) / 2;
+      for (Line line : label.request.lines) {
+        canvas.write(line.text, line.font, line.color, box.getCenterX(), middle, 0.5);
         middle += LINE_HEIGHT;
       }
     }

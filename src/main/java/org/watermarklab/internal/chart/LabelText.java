@@ -12,23 +12,23 @@ import java.util.stream.Collectors;
 import org.watermarklab.internal.recording.Values;
 
 /** Makes the learner's keys, results and titles fit to be drawn. */
-final class Words {
+final class LabelText {
   private static final FontRenderContext METRICS = new FontRenderContext(null, true, true);
   private static final int LONGEST_KEY = 16;
   private static final int LONGEST_FIELDS = 23;
   private static final int LONGEST_RESULT = 32;
 
   private final boolean readerHasFonts;
-  private final Map<String, String> standIns = new LinkedHashMap<>();
+  private final Map<String, String> placeholders = new LinkedHashMap<>();
 
-  /** The text of an SVG is drawn by its reader's fonts, and so needs no stand-ins. */
-  Words(boolean readerHasFonts) {
+  /** The text of an SVG is drawn by its reader's fonts, and so needs no placeholders. */
+  LabelText(boolean readerHasFonts) {
     this.readerHasFonts = readerHasFonts;
   }
 
   /** Each text that no installed font can draw, with the mark that was drawn in its place. */
-  Map<String, String> standIns() {
-    return standIns;
+  Map<String, String> placeholders() {
+    return placeholders;
   }
 
   String drawable(String text, int longest) {
@@ -36,9 +36,9 @@ final class Words {
     if (readerHasFonts || Style.FONT.canDisplayUpTo(brief) < 0) {
       return brief;
     }
-    int count = standIns.size();
+    int count = placeholders.size();
     String mark = "‹" + (char) ('A' + count % 26) + (count < 26 ? "" : count / 26) + "›";
-    return standIns.computeIfAbsent(cut(text, 200), unused -> mark);
+    return placeholders.computeIfAbsent(cut(text, 200), unused -> mark);
   }
 
   String key(String key) {
@@ -46,11 +46,12 @@ final class Words {
   }
 
   /**
-   * A firing's results in brief. The middle fields go first: the ends are the key and the value.
+   * Results in short form. The middle fields are left out first, because the first field is usually
+   * the key and the last the value.
    */
   String result(List<Object> results, String key, boolean sayKey) {
     String whole = text(results);
-    // A long key or one that cannot be drawn must not cost the rest of the result its place.
+    // The key is shortened or replaced by itself, so that the rest of the result stays readable.
     Matcher named =
         Pattern.compile("(?<!\\w)" + Pattern.quote(cut(key, 400)) + "(?!\\w)").matcher(whole);
     boolean hasKey = key.isEmpty() || named.find();
@@ -77,7 +78,10 @@ final class Words {
     return results.isEmpty() ? "no output" : cut(all, 400) + (results.size() > 20 ? "; …" : "");
   }
 
-  /** One line of at most this many characters. The middle goes, since names differ at the ends. */
+  /**
+   * One line of at most this many characters. The middle is left out, because names differ at their
+   * ends.
+   */
   static String cut(String text, int longest) {
     int[] all =
         text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\x{FFFE}\\x{FFFF}]", " ").codePoints().toArray();
@@ -89,7 +93,7 @@ final class Words {
   }
 
   static double width(String text, Font font) {
-    // What is measured here as a narrow box is a full square in the fonts of an SVG's reader.
+    // A character that this font lacks measures narrow here, but is a full square in a browser.
     long boxes = text.codePoints().filter(c -> c > 255 && !font.canDisplay(c)).count();
     return font.getStringBounds(text, METRICS).getWidth() + boxes * font.getSize2D() / 2;
   }

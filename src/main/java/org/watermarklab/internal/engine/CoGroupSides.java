@@ -1,0 +1,34 @@
+package org.watermarklab.internal.engine;
+
+import java.lang.reflect.Method;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the two streams of a window join or a coGroup apart. Flink sends both into one input of a
+ * window operator, with each value wrapped in a {@code TaggedUnion}.
+ */
+final class CoGroupSides {
+  /** The class is found by its name, because Flink 1 and Flink 2 keep it in different packages. */
+  private static final ClassValue<Optional<Method>> IS_TWO =
+      new ClassValue<>() {
+        @Override
+        protected Optional<Method> computeValue(Class<?> type) {
+          String name = type.getName();
+          try {
+            return name.startsWith("org.apache.flink.") && name.endsWith("TaggedUnion")
+                ? Optional.of(type.getMethod("isTwo"))
+                : Optional.empty();
+          } catch (NoSuchMethodException e) {
+            throw new IllegalStateException(e);
+          }
+        }
+      };
+
+  private CoGroupSides() {}
+
+  static boolean isSecond(@Nullable Object value) throws ReflectiveOperationException {
+    Method isTwo = value == null ? null : IS_TWO.get(value.getClass()).orElse(null);
+    return isTwo != null && (Boolean) isTwo.invoke(value);
+  }
+}

@@ -1,0 +1,36 @@
+package org.watermarklab.internal.notebook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** The scripts of the views. Each output has its own copy, so that it works on any page alone. */
+public final class Scripts {
+  private Scripts() {}
+
+  /** Reads a resource without its indentation and comment lines, to keep notebooks small. */
+  public static String read(Class<?> neighbour, String name) {
+    try (InputStream in = Objects.requireNonNull(neighbour.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .map(String::strip)
+          .filter(line -> !line.isEmpty() && !line.startsWith("//"))
+          .collect(Collectors.joining("\n"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * A script element that runs a statement, in which {@code root} is the element around the script.
+   * The functions that the sources define are not visible outside it.
+   */
+  public static String element(String statement, String... sources) {
+    return "<script>(root => {\n%s\n%s\n})(document.currentScript.parentElement);</script>"
+        .formatted(String.join("\n", sources), statement);
+  }
+}
