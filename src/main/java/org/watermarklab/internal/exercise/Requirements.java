@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +57,20 @@ public abstract class Requirements extends Vocabulary {
       throw new Unmet(
           "no other result", "also " + unexpected.get(0), "", UsualCauses.EXTRA_RESULT, 0);
     }
+  }
+
+  /** What the course's usual job must emit: each sensor's warmest reading in each window. */
+  public static Collection<SensorReading> warmestPerWindow(
+      List<SensorReading> readings, Duration length) {
+    Map<List<Object>, SensorReading> warmest = new LinkedHashMap<>();
+    for (SensorReading reading : readings) {
+      long window = Math.floorDiv(reading.getTimestamp() * 1000, length.toMillis());
+      warmest.merge(
+          List.of(reading.getId(), window),
+          reading,
+          (a, b) -> a.getTemperature() >= b.getTemperature() ? a : b);
+    }
+    return warmest.values();
   }
 
   /** No window fires twice. */

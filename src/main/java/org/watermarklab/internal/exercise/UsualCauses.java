@@ -85,6 +85,10 @@ final class UsualCauses {
           : "The watermark did not wait for the split of this record. Only a strategy in the source"
               + " keeps one watermark for each split.";
     }
+    if (drop.watermark() == highestInSplit) {
+      return "The watermark was equal to the highest timestamp. That promises that no more records"
+          + " will come with this timestamp or a lower one, and this record did.";
+    }
     return ("The watermark waits too little. This record is %s behind the highest timestamp before"
             + " it, but the watermark was only %s behind.")
         .formatted(
