@@ -87,12 +87,16 @@ final class Judge {
 
   Optional<Mismatch> firstMismatch(Attempt attempt) {
     for (ReadingStream stream : streams) {
-      Optional<Mismatch> mismatch = mismatchIn(attempt.on(stream), attempt.answer());
+      Optional<Mismatch> mismatch = mismatchOn(stream, attempt);
       if (mismatch.isPresent()) {
         return mismatch;
       }
     }
     return Optional.empty();
+  }
+
+  Optional<Mismatch> mismatchOn(ReadingStream stream, Attempt attempt) {
+    return mismatchIn(attempt.on(stream), attempt.answer());
   }
 
   /** The same kind of mismatch on a few records, if it was found on a generated stream. */
@@ -108,13 +112,10 @@ final class Judge {
             found,
             promise.get(),
             stream ->
-                mismatchIn(attempt.on(stream), attempt.answer())
-                    .filter(other -> other.getClass() == found.getClass()));
+                mismatchOn(stream, attempt).filter(other -> other.getClass() == found.getClass()));
     // The learner must not be shown a stream on which the solution is wrong too.
     boolean isFair =
-        solution()
-            .flatMap(right -> mismatchIn(right.on(smallest.run().stream()), right.answer()))
-            .isEmpty();
+        solution().flatMap(right -> mismatchOn(smallest.run().stream(), right)).isEmpty();
     return isFair ? smallest : found;
   }
 

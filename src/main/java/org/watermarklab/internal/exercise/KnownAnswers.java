@@ -55,7 +55,7 @@ final class KnownAnswers {
                     ? wrong.code().equals(digest(attempt, found))
                     : judge
                         .attemptIn(wrong)
-                        .filter(known -> agree(attempt, known, found, behaviour::isAlike))
+                        .filter(known -> isWrongInTheSameWay(attempt, known, found))
                         .isPresent())
         .map(Section::explanation)
         .findFirst();
@@ -89,6 +89,15 @@ final class KnownAnswers {
     return judge.file.all(SectionKind.WRONG).stream()
         .filter(wrong -> !wrong.explanation().isEmpty())
         .toList();
+  }
+
+  /** A Goal may look at more than the behaviour, so the known answer must also fail it there. */
+  private boolean isWrongInTheSameWay(Attempt attempt, Attempt known, Mismatch found) {
+    return agree(attempt, known, found, behaviour::isAlike)
+        && judge
+            .mismatchOn(found.run().stream(), known)
+            .filter(its -> its.expected().equals(found.expected()))
+            .isPresent();
   }
 
   /** The stream with the mismatch is tried first, since most other answers differ there. */
