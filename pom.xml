@@ -350,7 +350,8 @@
         <flink2.version>2.3.0</flink2.version>
         <!-- The tests of the engine and of every view, without the long ones. -->
         <flink2.tests>
-          **/internal/engine/*Test, ChartTest, ClockTest, DiagnosisTest, ExplanationTest, JobShapesTest,
+          **/internal/engine/*Test, AlignmentTest, RestartTest,
+          ChartTest, ClockTest, DiagnosisTest, ExplanationTest, JobShapesTest,
           KnownResultsTest, LossesTest, MistakesTest, NetworkEdgeTest,
           ProgramTest, QuietTicksTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
           StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test, !*#*InAHundredRuns

@@ -23,6 +23,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.engine.Engine;
 import org.watermarklab.internal.engine.Feed;
+import org.watermarklab.internal.engine.Reading;
 import org.watermarklab.internal.recording.Values;
 
 /**
@@ -173,6 +174,60 @@ public final class Replay<T> {
     return with(feed.withSplits(splits, index -> splitNumbers[index]));
   }
 
+  /**
+   * Lets the job fail once it has read this record. Just before it would read the next, it takes a
+   * real checkpoint, fails, and is restored from that checkpoint. Call it again for more restarts.
+   *
+   * @param record counts from 1, among this replay's own records
+   */
+  public Replay<T> restartingAfter(int record) {
+    checkRange("restartingAfter", record, 1, feed.records().size());
+    List<Reading.Restart> restarts = new ArrayList<>(feed.reading().restarts());
+    if (!restarts.isEmpty() && record < restarts.get(restarts.size() - 1).failureAfter()) {
+      throw new IllegalArgumentException(
+          "The replay already restarts after record %s, so it cannot restart next after record %s. Give the restarts in order."
+              .formatted(restarts.get(restarts.size() - 1).failureAfter(), record));
+    }
+    restarts.add(new Reading.Restart(record, record));
+    return with(feed.withReading(feed.reading().withRestarts(restarts)));
+  }
+
+  /**
+   * Moves the checkpoint of the last {@link #restartingAfter} back, so that the restored job reads
+   * some records again. The trace keeps the results, firings and drops of both readings.
+   *
+   * @param record the last that the checkpoint includes; 0 for a checkpoint before the first
+   */
+  public Replay<T> fromCheckpointAfter(int record) {
+    List<Reading.Restart> restarts = new ArrayList<>(feed.reading().restarts());
+    if (restarts.isEmpty()) {
+      throw new IllegalStateException("Call restartingAfter(...) before fromCheckpointAfter(...).");
+    }
+    int failure = restarts.remove(restarts.size() - 1).failureAfter();
+    int earliest = restarts.isEmpty() ? 0 : restarts.get(restarts.size() - 1).checkpointAfter();
+    checkRange("fromCheckpointAfter", record, earliest, failure);
+    restarts.add(new Reading.Restart(record, failure));
+    return with(feed.withReading(feed.reading().withRestarts(restarts)));
+  }
+
+  /**
+   * Starts the job only when this many records have arrived, so that they are waiting for it. It
+   * reads them all at once, unless {@link #readingAtMost} gives it a rate.
+   */
+  public Replay<T> startingWithBacklog(int records) {
+    checkRange("startingWithBacklog", records, 0, feed.records().size());
+    return with(feed.withReading(feed.reading().withBacklog(records)));
+  }
+
+  /** Lets the job read only so many records a second from each split. The others have to wait. */
+  public Replay<T> readingAtMost(double recordsPerSecond) {
+    if (Double.isNaN(recordsPerSecond) || recordsPerSecond < 0.001) {
+      throw new IllegalArgumentException(
+          "The rate must be at least 0.001 records a second, but is " + recordsPerSecond + ".");
+    }
+    return with(feed.withReading(feed.reading().withMillisPerRecord(1000 / recordsPerSecond)));
+  }
+
   /** Allows the job this long, on the wall clock, for one record or timer, in place of 7 s. */
   public Replay<T> withStepTimeout(Duration timeout) {
     if (timeout.isNegative() || timeout.isZero()) {
@@ -295,6 +350,14 @@ public final class Replay<T> {
 
   private Replay<T> with(Feed<T> changed) {
     return new Replay<>(changed, failureExpected);
+  }
+
+  private static void checkRange(String method, int value, int lowest, int highest) {
+    if (value < lowest || value > highest) {
+      throw new IllegalArgumentException(
+          "Here %s takes a number from %s to %s, but got %s."
+              .formatted(method, lowest, highest, value));
+    }
   }
 
   private String name(int index) {

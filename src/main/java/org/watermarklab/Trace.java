@@ -61,7 +61,8 @@ public final class Trace implements View {
 
   /**
    * One entry for each record that a window, an interval join or CEP discarded as late, or sent to
-   * its late side output. What the job's own code discards is not listed.
+   * its late side output. What the job's own code discards is not listed. A drop that a restart
+   * undid stays in the list, as its results do.
    */
   public List<Drop> dropped() {
     return recording.drops();
@@ -88,6 +89,11 @@ public final class Trace implements View {
   /** The chart, to be titled, narrowed or saved. */
   public Chart chart() {
     return new Chart(recording);
+  }
+
+  /** How many windows and timers the job held over time, as numbers and as a chart. */
+  public OpenState openState() {
+    return new OpenState(recording);
   }
 
   /** Why the job failed, if it did. */

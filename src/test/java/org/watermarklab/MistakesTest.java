@@ -333,15 +333,6 @@ class MistakesTest {
         "asSource()");
     fails(
         () ->
-            THREE.runFromSource(
-                (env, source) ->
-                    env.fromSource(
-                        source,
-                        bounded(0).withWatermarkAlignment("g", Duration.ofSeconds(1)),
-                        "s")),
-        "watermark alignment");
-    fails(
-        () ->
             THREE.run(
                 (env, s) -> {
                   env.setRuntimeMode(RuntimeExecutionMode.BATCH);

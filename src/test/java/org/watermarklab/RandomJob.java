@@ -86,26 +86,28 @@ final class RandomJob {
   }
 
   Trace run(boolean sideOutputs, Notes notes) {
+    return run(Replay.of(rows), sideOutputs, notes);
+  }
+
+  Trace run(Replay<Row> replay, boolean sideOutputs, Notes notes) {
     current = notes;
-    return Replay.of(rows)
-        .run(
-            (env, stream) -> {
-              env.setParallelism(parallelism);
-              var first =
-                  firstStage(
-                      stream.map(row -> row).assignTimestampsAndWatermarks(strategy), sideOutputs);
-              first.getSideOutput(LATE).filter(row -> current.firstLate.add(row));
-              DataStream<Row> results = first.filter(row -> current.firstResults.add(row));
-              if (!secondStage) {
-                return results;
-              }
-              var windows = results.windowAll(TumblingEventTimeWindows.of(ofSeconds(4)));
-              var second =
-                  (sideOutputs ? windows.sideOutputLateData(LATE) : windows)
-                      .reduce(RandomJob::both);
-              second.getSideOutput(LATE).filter(row -> current.secondLate.add(row));
-              return second;
-            });
+    return replay.run(
+        (env, stream) -> {
+          env.setParallelism(parallelism);
+          var first =
+              firstStage(
+                  stream.map(row -> row).assignTimestampsAndWatermarks(strategy), sideOutputs);
+          first.getSideOutput(LATE).filter(row -> current.firstLate.add(row));
+          DataStream<Row> results = first.filter(row -> current.firstResults.add(row));
+          if (!secondStage) {
+            return results;
+          }
+          var windows = results.windowAll(TumblingEventTimeWindows.of(ofSeconds(4)));
+          var second =
+              (sideOutputs ? windows.sideOutputLateData(LATE) : windows).reduce(RandomJob::both);
+          second.getSideOutput(LATE).filter(row -> current.secondLate.add(row));
+          return second;
+        });
   }
 
   private SingleOutputStreamOperator<Row> firstStage(DataStream<Row> rows, boolean sideOutputs) {

@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Fact
     permits Fact.Called,
+        Fact.AssignerReset,
+        Fact.Read,
+        Fact.Announced,
+        Fact.Paused,
         Fact.Stamped,
         Fact.Offered,
         Fact.Advanced,
@@ -55,6 +59,21 @@ public sealed interface Fact
       Map<String, String> after)
       implements Fact {}
 
+  /** After a restart, Flink made a new assigner here, and these are its fields. */
+  record AssignerReset(Place place, String assigner, Map<String, String> fields) implements Fact {}
+
+  /**
+   * This subtask of a source is about to read a record that had to wait, or that it has read before
+   * a restart. It is left out for a record that is read once, as it arrives.
+   */
+  record Read(Place place, int record, long arrival, boolean again) implements Fact {}
+
+  /** The coordinator of an aligned source told this subtask the highest watermark it allows. */
+  record Announced(Place place, long maxAllowedWatermark) implements Fact {}
+
+  /** Watermark alignment paused this split or subtask, or resumed it. */
+  record Paused(Place place, boolean paused) implements Fact {}
+
   /** The assigner gave a record its timestamp, while its own watermark was {@code watermark}. */
   record Stamped(Place place, int record, long timestamp, long watermark) implements Fact {}
 
@@ -63,7 +82,7 @@ public sealed interface Fact
 
   /**
    * This place got a new watermark. It starts at {@code Long.MIN_VALUE}, and Flink's own operators
-   * only raise it.
+   * only raise it. After a restart it starts there again.
    */
   record Advanced(Place place, long watermark) implements Fact {}
 

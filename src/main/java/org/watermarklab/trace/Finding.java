@@ -70,7 +70,13 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     /** Records joined some of their windows, and were too late for the others. */
     MISSED_WINDOWS,
     /** Late records went into code that the lab cannot see into. */
-    UNWATCHED_LATE_RECORDS
+    UNWATCHED_LATE_RECORDS,
+    /** After a restart, a late record opened a finished window again, and it fired once more. */
+    WINDOW_REOPENED,
+    /** A restart went back to an earlier checkpoint, so results were emitted again. */
+    REPEATED_RESULTS,
+    /** Watermark alignment held records until the input ended. */
+    HELD_RECORDS
   }
 
   @Override

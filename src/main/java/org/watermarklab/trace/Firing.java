@@ -8,10 +8,11 @@ import java.util.List;
  * @param records the numbers of the records that the window function got; 0 for each result of an
  *     earlier window or timer
  * @param results what the window function emitted
- * @param ordinal 1 for the window's first firing, 2 for its second
+ * @param ordinal 1 for the window's first firing, 2 for its second. A restart sets the count back
+ *     to that at its checkpoint, and a window that is opened again starts at 1.
  * @param watermark the window operator's watermark then
  * @param time the virtual clock then
- * @param afterRecord the number of the last record to have arrived
+ * @param afterRecord the number of the last record that was read
  * @param atEndOfInput whether the input had ended, so that a live job would still be waiting
  */
 public record Firing(

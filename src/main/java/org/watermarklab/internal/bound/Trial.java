@@ -1,6 +1,7 @@
 package org.watermarklab.internal.bound;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.TreeMap;
@@ -50,7 +51,7 @@ public record Trial(
     long watermarks) {
 
   static Trial of(long bound, Recording recording) {
-    Walk walk = new Walk(recording);
+    Walk walk = Walk.ofLastingSteps(recording);
     Losses losses = new Losses();
     Measurements seen = new Measurements(walk, recording);
     walk.run(losses, seen);
@@ -94,6 +95,11 @@ public record Trial(
     Measurements(Walk walk, Recording recording) {
       this.walk = walk;
       this.highestByPlace = new long[recording.topology().places().size()];
+      Arrays.fill(highestByPlace, Long.MIN_VALUE);
+    }
+
+    @Override
+    public void restarted(List<OpenWindow> lost) {
       Arrays.fill(highestByPlace, Long.MIN_VALUE);
     }
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.watermarklab.internal.model.Losses;
 import org.watermarklab.internal.model.Operators;
+import org.watermarklab.internal.model.Refirings;
 import org.watermarklab.internal.model.StampLog;
 import org.watermarklab.internal.model.Survey;
 import org.watermarklab.internal.recording.Recording;
@@ -88,6 +89,10 @@ public final class Findings {
         checkEventTime(timestamps, losses);
       }
       losses.outsideDropped().forEach(found::add);
+      add(new InputChecks(survey, words).heldRecords());
+      if (survey.lastRestart().isPresent()) {
+        found.addAll(new RestartChecks(Refirings.of(recording), words).find());
+      }
     }
   }
 

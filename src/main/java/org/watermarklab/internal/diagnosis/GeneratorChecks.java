@@ -113,7 +113,9 @@ final class GeneratorChecks {
             "%s arrived within %s, and Flink asks for a watermark only every %s."
                 .formatted(
                     count(records, "record"),
-                    duration(recording.input(records).arrival() - recording.input(1).arrival()),
+                    duration(
+                        recording.lastReadTime()
+                            - Math.max(recording.start(), recording.input(1).arrival())),
                     duration(recording.watermarkInterval())),
             "Shorten the auto-watermark interval, or spread the arrivals out. A short list or file"
                 + " on plain Flink is read like this too."));

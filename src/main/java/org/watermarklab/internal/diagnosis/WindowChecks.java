@@ -94,8 +94,8 @@ record WindowChecks(Survey survey, Wording words) {
                 new WatermarkSentences(words).minimum(standing))
             .strip();
     int records = recording.inputs().size();
-    long quiet = recording.end() - recording.input(records).arrival();
-    long usualPause = (recording.input(records).arrival() - recording.start()) / records;
+    long quiet = recording.end() - recording.lastReadTime();
+    long usualPause = (recording.lastReadTime() - recording.start()) / records;
     long atEnd =
         recording.firings().stream()
             .filter(Firing::atEndOfInput)

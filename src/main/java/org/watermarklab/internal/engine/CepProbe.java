@@ -1,5 +1,7 @@
 package org.watermarklab.internal.engine;
 
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,9 @@ final class CepProbe implements KindProbe {
 
   /** A match holds the very objects that the operator received. */
   private final IdentityHashMap<Object, Integer> recordsByValue = new IdentityHashMap<>();
+
+  /** What came before a checkpoint is restored as a copy, so it is known by its serialized form. */
+  private final Map<ByteBuffer, Integer> restoredRecords = new HashMap<>();
 
   private boolean inMatch;
 
@@ -60,6 +65,39 @@ final class CepProbe implements KindProbe {
   }
 
   @Override
+  public Object checkpoint() {
+    Map<ByteBuffer, Integer> records = new HashMap<>(restoredRecords);
+    recordsByValue.forEach(
+        (value, record) -> records.merge(output.copies.bytesOfInput(value), record, (a, b) -> 0));
+    return records;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public void restore(Object checkpoint) {
+    restoredRecords.putAll((Map<ByteBuffer, Integer>) checkpoint);
+  }
+
+  /** 0 if the value could be any of several records. */
+  private int recordOf(Object value) {
+    Integer received = recordsByValue.get(value);
+    // Java shares small numbers and enum constants, so a restored one can be a received object.
+    boolean mayBeShared =
+        value instanceof Number
+            || value instanceof Enum
+            || value instanceof Character
+            || value instanceof Boolean;
+    if (restoredRecords.isEmpty() || (received != null && !mayBeShared)) {
+      return received == null ? 0 : received;
+    }
+    Integer restored = restoredRecords.get(output.copies.bytesOfInput(value));
+    if (received == null) {
+      return restored == null ? 0 : restored;
+    }
+    return restored == null ? received : 0;
+  }
+
+  @Override
   public Emission emitted(@Nullable OutputTag<?> sideOutput, StreamRecord<?> element) {
     if (!inMatch) {
       // Outside the job's function, the operator emits nothing but late records.
@@ -76,10 +114,7 @@ final class CepProbe implements KindProbe {
       Map<String, List<Object>> match, boolean timedOut, RunnableWithException callFunction)
       throws Exception {
     List<Integer> records =
-        match.values().stream()
-            .flatMap(List::stream)
-            .map(value -> recordsByValue.getOrDefault(value, 0))
-            .toList();
+        match.values().stream().flatMap(List::stream).map(this::recordOf).toList();
     output.recorder.add(new Fact.Matched(output.place, keys.current(), records, timedOut));
     inMatch = true;
     try {

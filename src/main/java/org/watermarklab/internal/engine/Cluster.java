@@ -32,6 +32,7 @@ final class Cluster {
   private static @Nullable Cluster current;
 
   private final MiniCluster flink;
+  private final Path tempFolder = Housekeeping.tempFolder();
 
   static synchronized Cluster warm() throws Exception {
     if (current == null || !current.flink.isRunning()) {
@@ -51,7 +52,7 @@ final class Cluster {
     flink =
         new LeanMiniCluster(
             new MiniClusterConfiguration.Builder()
-                .setConfiguration(settings(Housekeeping.tempFolder()))
+                .setConfiguration(settings(tempFolder))
                 .setNumSlotsPerTaskManager(Capacity.slots())
                 .build());
     flink.start();
@@ -72,6 +73,15 @@ final class Cluster {
     job.setClasspaths(List.of(marker(sessionId).toURI().toURL()));
     return FlinkDifferences.submit(flink, job)
         .thenCompose(accepted -> flink.requestJobResult(job.getJobID()));
+  }
+
+  /** Completes with the path of the checkpoint. */
+  CompletableFuture<String> checkpoint(JobGraph job) {
+    return flink.triggerCheckpoint(job.getJobID());
+  }
+
+  Path tempFolder() {
+    return tempFolder;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The caller waits for the job's result.

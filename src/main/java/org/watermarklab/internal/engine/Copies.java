@@ -1,8 +1,12 @@
 package org.watermarklab.internal.engine;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.util.OutputTag;
@@ -26,6 +30,21 @@ final class Copies {
 
   /** Copies a value that came on input 1 or 2. */
   Object ofInput(int input, Object value) {
+    return serializerOf(input).copy(value);
+  }
+
+  /** A value that came on input 1, as Flink writes it into a checkpoint. */
+  ByteBuffer bytesOfInput(Object value) {
+    DataOutputSerializer bytes = new DataOutputSerializer(64);
+    try {
+      serializerOf(1).serialize(value, bytes);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.wrapAsByteBuffer();
+  }
+
+  private TypeSerializer<Object> serializerOf(int input) {
     TypeSerializer<Object> serializer = inputs.get(input);
     if (serializer == null) {
       serializer =
@@ -33,7 +52,7 @@ final class Copies {
               config.getTypeSerializerIn(input - 1, task.getUserCodeClassLoader()));
       inputs.put(input, serializer);
     }
-    return serializer.copy(value);
+    return serializer;
   }
 
   /** Without object reuse, what reaches the sink for results is already a copy of its own. */

@@ -136,6 +136,7 @@ public final class Engine {
       sources.get(index).install(id, index);
     }
     JobCheck.checkOperators(graph);
+    List<String> ignored = JobCheck.ignoredSettings(graph);
 
     JobShape shape = new JobShape(graph, sources);
     Schedule schedule = new Schedule(sources.stream().map(source -> source.in(shape)).toList());
@@ -149,6 +150,7 @@ public final class Engine {
     long interval = Math.max(0, graph.getExecutionConfig().getAutoWatermarkInterval());
     try (Session session = new Session(id, schedule, topology, loader).open()) {
       notes.forEach(session.recorder::warn);
+      ignored.forEach(session.recorder::warn);
       Future<JobResult> jobResult = new Supervisor(session, job, tasks).run();
       Failure failure = session.failure();
       long end = session.clock.absoluteTimeMillis();

@@ -26,7 +26,8 @@ public record Feed<T>(
     List<String> splits,
     IntUnaryOperator splitOf,
     long quietMillis,
-    Limits limits) {
+    Limits limits,
+    Reading reading) {
 
   /** Record n, counted from 1, arrives at n seconds, and the input ends a second after the last. */
   public static <T> Feed<T> of(List<T> records, @Nullable TypeInformation<T> type) {
@@ -38,37 +39,76 @@ public record Feed<T>(
         List.of(),
         index -> 0,
         1000,
-        Limits.DEFAULT);
+        Limits.DEFAULT,
+        Reading.AT_ONCE);
   }
 
   public Feed<T> withArrivals(IntToLongFunction arrivals) {
     return new Feed<>(
-        records, declaredType, arrivals, timestampOf, splits, splitOf, quietMillis, limits);
+        records,
+        declaredType,
+        arrivals,
+        timestampOf,
+        splits,
+        splitOf,
+        quietMillis,
+        limits,
+        reading);
   }
 
   public Feed<T> withTimestamps(IntToLongFunction timestamps) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestamps, splits, splitOf, quietMillis, limits);
+        records,
+        declaredType,
+        arrivalOf,
+        timestamps,
+        splits,
+        splitOf,
+        quietMillis,
+        limits,
+        reading);
   }
 
   public Feed<T> withSplits(List<String> names, IntUnaryOperator indexes) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestampOf, names, indexes, quietMillis, limits);
+        records,
+        declaredType,
+        arrivalOf,
+        timestampOf,
+        names,
+        indexes,
+        quietMillis,
+        limits,
+        reading);
   }
 
   /** The same arrivals, timestamps and splits, for as many other records. */
   public <R> Feed<R> withRecords(List<R> others) {
-    return new Feed<>(others, null, arrivalOf, timestampOf, splits, splitOf, quietMillis, limits);
+    return new Feed<>(
+        others, null, arrivalOf, timestampOf, splits, splitOf, quietMillis, limits, reading);
   }
 
   public Feed<T> withQuiet(long millis) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestampOf, splits, splitOf, millis, limits);
+        records, declaredType, arrivalOf, timestampOf, splits, splitOf, millis, limits, reading);
   }
 
   public Feed<T> withLimits(Limits changed) {
     return new Feed<>(
-        records, declaredType, arrivalOf, timestampOf, splits, splitOf, quietMillis, changed);
+        records,
+        declaredType,
+        arrivalOf,
+        timestampOf,
+        splits,
+        splitOf,
+        quietMillis,
+        changed,
+        reading);
+  }
+
+  public Feed<T> withReading(Reading other) {
+    return new Feed<>(
+        records, declaredType, arrivalOf, timestampOf, splits, splitOf, quietMillis, limits, other);
   }
 
   /** A source for {@code env.fromSource}, which a replay fills with these records. */

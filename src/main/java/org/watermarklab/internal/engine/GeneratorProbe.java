@@ -33,6 +33,7 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
     this.subtask = subtask;
     this.recorder = subtask.recorder;
     this.assigner = new AssignerView(generator);
+    subtask.session.assignerViews.put(place.id(), assigner);
     describeWith(null);
   }
 

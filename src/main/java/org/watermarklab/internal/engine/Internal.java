@@ -17,6 +17,9 @@ enum Internal {
   FACTORY_STRATEGY("streaming.api.operators.SourceOperatorFactory", "watermarkStrategy"),
   FACTORY_TICKS("streaming.api.operators.SourceOperatorFactory", "emitProgressiveWatermarks"),
   SOURCE_STRATEGY("streaming.api.operators.SourceOperator", "watermarkStrategy"),
+  SOURCE_GATEWAY("streaming.api.operators.SourceOperator", "operatorEventGateway"),
+  SOURCE_RESUMED("streaming.api.operators.SourceOperator", "waitingForAlignmentFuture"),
+  COMPLETED_CHECKPOINT("streaming.runtime.tasks.StreamTask", "latestReportCheckpointId"),
   SOURCE_TASK_OUTPUT("streaming.runtime.tasks.SourceOperatorStreamTask", "output"),
   SOURCE_DATA_OUTPUT(
       "streaming.runtime.tasks.SourceOperatorStreamTask$AsyncDataOutputToOutput", "output"),

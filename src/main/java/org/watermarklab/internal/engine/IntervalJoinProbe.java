@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -73,6 +74,21 @@ final class IntervalJoinProbe implements KindProbe {
   }
 
   @Override
+  public Object checkpoint() {
+    return new Buffers(left.copy(), right.copy());
+  }
+
+  @Override
+  public void restore(Object checkpoint) {
+    left.recordsByKey.putAll(((Buffers) checkpoint).left);
+    right.recordsByKey.putAll(((Buffers) checkpoint).right);
+  }
+
+  private record Buffers(
+      Map<Object, NavigableMap<Long, List<Integer>>> left,
+      Map<Object, NavigableMap<Long, List<Integer>>> right) {}
+
+  @Override
   public Emission emitted(@Nullable OutputTag<?> sideOutput, StreamRecord<?> element) {
     if (inPair) {
       if (sideOutput == null) {
@@ -90,7 +106,7 @@ final class IntervalJoinProbe implements KindProbe {
   /** The record numbers of the elements in one of the join's buffers, in the same order. */
   private final class Side {
     private final Internal buffer;
-    private final Map<Object, TreeMap<Long, List<Integer>>> recordsByKey = new HashMap<>();
+    private final Map<Object, NavigableMap<Long, List<Integer>>> recordsByKey = new HashMap<>();
 
     Side(Internal buffer) {
       this.buffer = buffer;
@@ -101,6 +117,13 @@ final class IntervalJoinProbe implements KindProbe {
           .computeIfAbsent(operator.getCurrentKey(), key -> new TreeMap<>())
           .computeIfAbsent(timestamp, time -> new ArrayList<>(1))
           .add(number);
+    }
+
+    Map<Object, NavigableMap<Long, List<Integer>>> copy() {
+      Map<Object, NavigableMap<Long, List<Integer>>> copy = new HashMap<>(recordsByKey);
+      copy.replaceAll((key, records) -> new TreeMap<>(records));
+      copy.values().forEach(records -> records.replaceAll((time, all) -> new ArrayList<>(all)));
+      return copy;
     }
 
     int recordAt(long timestamp, int index) {

@@ -1,7 +1,7 @@
 package org.watermarklab.internal.engine;
 
+import java.util.List;
 import org.apache.flink.api.common.RuntimeExecutionMode;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -36,12 +36,6 @@ final class JobCheck {
   static void checkOperators(StreamGraph graph) {
     for (StreamNode node : graph.getStreamNodes()) {
       StreamOperatorFactory<?> factory = node.getOperatorFactory();
-      if (node.getInEdges().isEmpty()) {
-        checkStrategy(Internal.FACTORY_STRATEGY.get(factory));
-      } else if (factory instanceof SimpleOperatorFactory<?> simple
-          && Internal.ASSIGNER_STRATEGY.isDeclaredBy(simple.getOperator())) {
-        checkStrategy(Internal.ASSIGNER_STRATEGY.get(simple.getOperator()));
-      }
       refuseIf(
           factory instanceof AsyncWaitOperatorFactory,
           "async I/O, whose answers come on the wall clock. Use map(...) in its place");
@@ -63,10 +57,18 @@ final class JobCheck {
     }
   }
 
-  private static void checkStrategy(WatermarkStrategy<?> strategy) {
-    refuseIf(
-        strategy.getAlignmentParameters().isEnabled(),
-        "watermark alignment, which would hold records back from their arrival");
+  /** A note for each setting that Flink accepts and then ignores. */
+  static List<String> ignoredSettings(StreamGraph graph) {
+    boolean alignedAfterSource =
+        graph.getStreamNodes().stream()
+            .filter(JobShape::isAssignerOperator)
+            .anyMatch(
+                node -> Alignment.isAskedBy(Internal.ASSIGNER_STRATEGY.get(node.getOperator())));
+    return alignedAfterSource
+        ? List.of(
+            "NOTE Flink ignores withWatermarkAlignment in assignTimestampsAndWatermarks. Give the"
+                + " strategy to env.fromSource(...) instead.")
+        : List.of();
   }
 
   private static void refuseIf(boolean unsupported, String what) {

@@ -1,10 +1,12 @@
 package org.watermarklab.internal.engine;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateChangelogOptions;
@@ -32,7 +34,8 @@ final class JobSettings {
     List<String> notes = new ArrayList<>();
     if (env.getCheckpointConfig().isCheckpointingEnabled()) {
       env.getCheckpointConfig().disableCheckpointing();
-      notes.add("NOTE A replay takes no checkpoints: they follow the wall clock.");
+      notes.add(
+          "NOTE A replay takes no checkpoints at an interval. Only restartingAfter(...) takes one.");
     }
     boolean hadCheckpointFolder = remove(configuration, CheckpointingOptions.CHECKPOINTS_DIRECTORY);
     if (hadCheckpointFolder
@@ -57,6 +60,11 @@ final class JobSettings {
             .set(StateBackendOptions.STATE_BACKEND, "hashmap")
             .set(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG, false)
             .set(CheckpointingOptions.CHECKPOINT_STORAGE, "jobmanager")
+            // These two are for the checkpoint of a restart, which must outlive its job.
+            .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofMinutes(10))
+            .set(
+                CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
             .set(RestartStrategyOptions.RESTART_STRATEGY, "none"));
     env.getConfig().setLatencyTrackingInterval(0);
     return notes;

@@ -39,7 +39,7 @@ record JobSource(
     var factory =
         new SourceOperatorFactory<>(
             ReplaySource.inSession((Feed<Object>) feed, sessionId, index),
-            (WatermarkStrategy<Object>) strategy);
+            Alignment.withoutOwnUpdates((WatermarkStrategy<Object>) strategy));
     factory.setChainingStrategy(
         Objects.requireNonNull(node.getOperatorFactory()).getChainingStrategy());
     Internal.NODE_FACTORY.set(node, factory);
@@ -49,6 +49,9 @@ record JobSource(
   }
 
   ReplayedSource in(JobShape shape) {
-    return new ReplayedSource(feed, shape.subtasksOf(node.getId()), bounded, idleWithoutSplits);
+    long updateInterval =
+        Alignment.isAskedBy(strategy) ? strategy.getAlignmentParameters().getUpdateInterval() : 0;
+    return new ReplayedSource(
+        feed, shape.subtasksOf(node.getId()), bounded, idleWithoutSplits, updateInterval);
   }
 }

@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.runtime.state.ttl.TtlTimeProvider;
 import org.apache.flink.streaming.api.operators.Input;
@@ -122,6 +123,12 @@ final class OperatorProbe implements InvocationHandler {
         task.guard(operator::open);
         TimerTaps.onFiring(operator, this::fire);
         kindProbe.opened();
+        Optional.ofNullable(session.probeStates.remove(output.place.id()))
+            .ifPresent(kindProbe::restore);
+      }
+      case "snapshotState" -> {
+        session.probeStates.compute(output.place.id(), (id, earlier) -> kindProbe.checkpoint());
+        return forward(method, arguments);
       }
       case "finish" -> {
         task.markFinished();

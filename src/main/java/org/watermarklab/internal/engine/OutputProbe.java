@@ -31,6 +31,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
   /** Set for an operator with two inputs, which takes the minimum of their watermarks itself. */
   private @Nullable StreamOperator<?> twoInputOperator;
 
+  private Runnable afterWatermark = () -> {};
   private long watermarksRecorded;
   private long watermark = Long.MIN_VALUE;
   private boolean idle;
@@ -86,6 +87,10 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
         new Fact.Produced(place, copies.ofOutput(element.getValue()), element.getTimestamp()));
   }
 
+  void afterEachWatermark(Runnable action) {
+    afterWatermark = action;
+  }
+
   void reportTo(KindProbe probe) {
     kindProbe = probe;
   }
@@ -122,6 +127,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
       recordWatermark(mark.getTimestamp());
     }
     send(0, null, () -> output.emitWatermark(mark));
+    afterWatermark.run();
   }
 
   @Override

@@ -7,6 +7,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
 import org.apache.flink.streaming.api.operators.SourceOperator;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
@@ -32,7 +33,7 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
       implements Serializable {}
 
   final StreamOperatorFactory<T> factory;
-  private final Node node;
+  final Node node;
 
   static <T> ProbedFactory<T> around(StreamOperatorFactory<T> factory, Node node) {
     return factory instanceof CoordinatedOperatorFactory
@@ -54,7 +55,10 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
     Place place =
         session.topology.places().get(node.firstPlace + task.task().getIndexInSubtaskGroup());
     boolean assigner = place.operator().kind() == Operator.Kind.ASSIGNER;
-    ProcessingTimeService time = session.clock.serviceFor(task, place.id(), assigner);
+    ProcessingTimeService virtual = session.clock.serviceFor(task, place.id(), assigner);
+    AlignedSubtask aligned =
+        session.alignment.includes(place) ? new AlignedSubtask(session, place, task) : null;
+    ProcessingTimeService time = aligned == null ? virtual : aligned.withoutReportTimer(virtual);
     if (factory instanceof ProcessingTimeServiceAware aware) {
       aware.setProcessingTimeService(time);
     }
@@ -75,6 +79,10 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
     if (assigner) {
       AssignerProbe.install(
           source ? Internal.SOURCE_STRATEGY : Internal.ASSIGNER_STRATEGY, operator, output);
+    }
+    if (aligned != null) {
+      aligned.watch((SourceOperator<?, ?>) operator, output);
+      session.alignment.add(aligned);
     }
     if (source) {
       session.sourceOutputs.put(place.id(), output);
@@ -114,7 +122,11 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
 
     @Override
     public OperatorCoordinator.Provider getCoordinatorProvider(String name, OperatorID id) {
-      return ((CoordinatedOperatorFactory<T>) factory).getCoordinatorProvider(name, id);
+      var flinks = ((CoordinatedOperatorFactory<T>) factory).getCoordinatorProvider(name, id);
+      return factory instanceof SourceOperatorFactory
+              && Alignment.isAskedBy(Internal.FACTORY_STRATEGY.get(factory))
+          ? new AlignedCoordinator.Provider(flinks, node.sessionId(), node.firstPlace())
+          : flinks;
     }
   }
 }

@@ -25,6 +25,9 @@ final class Recorder {
   private static final int MOST_WARNINGS = 10;
   private static final int MOST_FACTS_OF_A_FAILED_STEP = 10_000;
 
+  /** Holds the place of a record while later ones are read before it. */
+  private static final Object UNREAD = new Object();
+
   private final Topology topology;
   private final Limits limits;
   private StepLog log;
@@ -41,6 +44,8 @@ final class Recorder {
   private Step.@Nullable Kind stepKind;
   private long stepTime;
   private boolean endedWithTick;
+  private int lastRead;
+  private long lastChangeTime = Long.MIN_VALUE;
   private long factCount;
   private long factsBeforeCall;
   private int warningCount;
@@ -94,16 +99,22 @@ final class Recorder {
     generatorTypes.put(generator, type);
   }
 
-  <T> void arrived(T value, TypeSerializer<T> serializer) {
+  <T> void read(int position, T value, TypeSerializer<T> serializer) {
+    while (values.size() <= position) {
+      values.add(UNREAD);
+    }
     // Counted first, so that a record which cannot be copied is the one named in the failure.
-    values.add(value);
-    origin = values.size();
-    values.set(origin - 1, serializer.copy(value));
+    values.set(position, value);
+    lastRead = position + 1;
+    origin = lastRead;
+    values.set(position, serializer.copy(value));
   }
 
   void endStep() {
-    if (stepKind != null && !(stepKind == Step.Kind.TIMER && facts.isEmpty())) {
-      log.add(stepKind, stepTime, values.size(), facts);
+    boolean onlyIfEventful = stepKind == Step.Kind.TIMER || stepKind == Step.Kind.ALIGNMENT;
+    if (stepKind != null && !(onlyIfEventful && facts.isEmpty())) {
+      log.add(stepKind, stepTime, lastRead, facts);
+      lastChangeTime = log.endsWithQuietTick() ? lastChangeTime : stepTime;
       for (Fact fact : facts) {
         if (fact instanceof Firing firing) {
           firings.add(firing);
@@ -151,8 +162,13 @@ final class Recorder {
     return log.size() < Recording.DETAILED_STEPS;
   }
 
-  int arrivedCount() {
-    return values.size();
+  /** The time of the last step in which anything happened. */
+  long lastChangeTime() {
+    return lastChangeTime;
+  }
+
+  int lastRead() {
+    return lastRead;
   }
 
   boolean inputHasEnded() {
@@ -169,7 +185,7 @@ final class Recorder {
 
   /** The moment of the step that is running, such as "at record 3 (a,5)"; empty between steps. */
   String moment() {
-    int last = values.size();
+    int last = lastRead;
     if (stepKind == null) {
       return "";
     }
@@ -178,6 +194,9 @@ final class Recorder {
       case RECORD -> "at record " + last + " (" + Values.text(values.get(last - 1)) + ")";
       case TICK -> "at a watermark tick " + after;
       case TIMER -> "at a timer " + after;
+      case ALIGNMENT -> "at a round of watermark alignment " + after;
+      case CHECKPOINT -> "at the checkpoint " + after;
+      case RESTART -> "at the restart " + after;
       case END_OF_INPUT -> "at the end of input";
     };
   }
@@ -189,6 +208,11 @@ final class Recorder {
       facts.subList(MOST_FACTS_OF_A_FAILED_STEP, facts.size()).clear();
     }
     endStep();
+    for (int position = 0; failure != null && position < values.size(); position++) {
+      if (UNREAD.equals(values.get(position))) {
+        values.set(position, schedule.recordAt(position));
+      }
+    }
     if (warningCount > MOST_WARNINGS) {
       warnings.add("... and " + (warningCount - MOST_WARNINGS) + " more warnings");
     }

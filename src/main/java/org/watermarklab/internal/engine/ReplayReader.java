@@ -1,5 +1,6 @@
 package org.watermarklab.internal.engine;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -8,13 +9,14 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.engine.ReplaySource.Split;
 import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 
-/** One subtask of a source. It emits a record when the driver says that the record arrives. */
+/** One subtask of a source. It emits a record when the driver tells it to. */
 final class ReplayReader<T> implements SourceReader<T, Split> {
   private final Session session;
   private final Feed<?> feed;
@@ -29,6 +31,7 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
   private final boolean flinkCopies;
 
   private boolean hasAllSplits;
+  private volatile long lastCheckpoint;
 
   ReplayReader(Session session, ReplayedSource source, int subtask) {
     this.session = session;
@@ -41,15 +44,16 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
     this.hasAllSplits = feed.splits().isEmpty();
   }
 
-  /** Emits the feed's record at {@code index}. The trace and the job each get a copy of it. */
+  /** Emits the schedule's record at {@code position}. The trace and the job each get a copy. */
   @SuppressWarnings("unchecked")
-  void emit(int index) throws Exception {
+  void emit(int position) throws Exception {
     if (!task.isCurrent()) {
-      task.call(() -> emit(index));
+      task.call(() -> emit(position));
       return;
     }
+    int index = session.schedule.indexOf(position);
     T record = (T) feed.records().get(index);
-    session.recorder.arrived(record, serializer);
+    session.recorder.read(position, record, serializer);
     ReaderOutput<T> main = Objects.requireNonNull(output);
     SourceOutput<T> target =
         feed.splits().isEmpty()
@@ -66,6 +70,19 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
   /** Uses the probed output, since the reader's own ignores idleness if there are no watermarks. */
   void markIdle() throws Exception {
     task.call(() -> probedOutput().emitWatermarkStatus(WatermarkStatus.IDLE));
+  }
+
+  /** Sends what Flink sends when a source ends, but leaves the task running. */
+  void endEventTime() throws Exception {
+    task.call(() -> probedOutput().emitWatermark(Watermark.MAX_WATERMARK));
+  }
+
+  TaskThread task() {
+    return task;
+  }
+
+  long lastCheckpoint() {
+    return lastCheckpoint;
   }
 
   private OutputProbe<?> probedOutput() {
@@ -115,7 +132,14 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
   public void addSplits(List<Split> splits) {}
 
   @Override
+  public void pauseOrResumeSplits(Collection<String> toPause, Collection<String> toResume) {
+    session.alignment.subtaskAt(place).pauseOrResume(toPause, toResume);
+  }
+
+  /** The backlog keeps the positions, and the enumerator assigns the splits again. */
+  @Override
   public List<Split> snapshotState(long checkpointId) {
+    lastCheckpoint = checkpointId;
     return List.of();
   }
 

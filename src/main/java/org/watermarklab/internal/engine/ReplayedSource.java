@@ -11,9 +11,18 @@ import org.watermarklab.trace.Place;
  *     source ends after its last record. Every other source stays open until the end of input.
  * @param idleWithoutSplits whether a subtask that has nothing to read marks itself idle at the
  *     start, as one of {@code FlinkKafkaConsumer} does
+ * @param updateInterval the time between two rounds of watermark alignment; 0 if it has none
  */
 record ReplayedSource(
-    Feed<?> feed, List<Place> subtasks, boolean bounded, boolean idleWithoutSplits) {
+    Feed<?> feed,
+    List<Place> subtasks,
+    boolean bounded,
+    boolean idleWithoutSplits,
+    long updateInterval) {
+  boolean isAligned() {
+    return updateInterval > 0;
+  }
+
   Operator operator() {
     return subtasks.get(0).operator();
   }

@@ -1,9 +1,13 @@
 package org.watermarklab.internal.engine;
 
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Lists;
 import org.watermarklab.trace.Operator;
@@ -83,6 +87,10 @@ final class Schedule {
     return indexAt.applyAsInt(position);
   }
 
+  Object recordAt(int position) {
+    return sourceOf(position).feed().records().get(indexOf(position));
+  }
+
   long arrivalOf(int position) {
     return arrivals.get(sourceAt.applyAsInt(position)).applyAsLong(indexOf(position));
   }
@@ -90,6 +98,33 @@ final class Schedule {
   /** An index into the splits of the record's own source. */
   int splitOf(int position) {
     return sourceOf(position).feed().splitOf().applyAsInt(indexOf(position));
+  }
+
+  /** The restarts of all the feeds, earliest first, with records numbered across all sources. */
+  List<Reading.Restart> restarts() {
+    // A job may read one replay as two sources. It still fails only as often as that replay says.
+    Set<Feed<?>> seen = new HashSet<>();
+    return sources.stream()
+        .filter(source -> !source.feed().reading().restarts().isEmpty() && seen.add(source.feed()))
+        .flatMap(
+            source ->
+                source.feed().reading().restarts().stream()
+                    .map(
+                        own ->
+                            new Reading.Restart(
+                                numberOf(source, own.checkpointAfter()),
+                                numberOf(source, own.failureAfter()))))
+        .sorted(Comparator.comparingInt(Reading.Restart::failureAfter))
+        .toList();
+  }
+
+  private int numberOf(ReplayedSource source, int numberInFeed) {
+    int number = sources.indexOf(source);
+    return IntStream.range(0, size)
+            .filter(at -> sourceAt.applyAsInt(at) == number && indexOf(at) == numberInFeed - 1)
+            .findFirst()
+            .orElse(-1)
+        + 1;
   }
 
   Limits limits() {
@@ -142,11 +177,17 @@ final class Schedule {
   }
 
   private static long startOf(List<? extends Feed<?>> feeds) {
+    long beforeFirstArrival =
+        feeds.stream()
+            .filter(feed -> !feed.records().isEmpty())
+            .mapToLong(feed -> feed.arrivalOf().applyAsLong(0) - MILLIS_BEFORE_FIRST_ARRIVAL)
+            .min()
+            .orElse(0);
     return feeds.stream()
-        .filter(feed -> !feed.records().isEmpty())
-        .mapToLong(feed -> feed.arrivalOf().applyAsLong(0) - MILLIS_BEFORE_FIRST_ARRIVAL)
-        .min()
-        .orElse(0);
+        .filter(feed -> feed.reading().backlog() > 0)
+        .mapToLong(feed -> feed.arrivalOf().applyAsLong(feed.reading().backlog() - 1))
+        .max()
+        .orElse(beforeFirstArrival);
   }
 
   private static long endOf(Feed<?> feed, long start) {

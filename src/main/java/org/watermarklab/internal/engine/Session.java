@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +25,26 @@ final class Session implements AutoCloseable {
   final Limits limits;
   final Recorder recorder;
   final VirtualClock clock;
-  final Lockstep lockstep = new Lockstep();
+  final Backlog backlog;
+
+  /** What each probe knew at the last checkpoint, by place id. */
+  final Map<Integer, Object> probeStates = new ConcurrentHashMap<>();
+
+  /** The present assigner of each generator, by place id. */
+  final Map<Integer, AssignerView> assignerViews = new ConcurrentSkipListMap<>();
+
+  // These belong to one Flink job, and a restart replaces them.
+  volatile Lockstep lockstep = new Lockstep();
+  volatile Alignment alignment;
 
   /** The sources' readers by place id. Each is present once it can take records. */
   final Map<Integer, ReplayReader<?>> readers = new ConcurrentHashMap<>();
 
   /** Completes with the first of those readers. */
-  final CompletableFuture<Boolean> sourceIsUp = new CompletableFuture<>();
+  volatile CompletableFuture<Boolean> sourceIsUp = new CompletableFuture<>();
 
   /** Completes once every operator except the sources has been closed without an error. */
-  final CompletableFuture<Boolean> allClosed = new CompletableFuture<>();
+  volatile CompletableFuture<Boolean> allClosed = new CompletableFuture<>();
 
   /** The probed output of each subtask of a source, by place id. */
   final Map<Integer, OutputProbe<?>> sourceOutputs = new ConcurrentHashMap<>();
@@ -54,6 +65,22 @@ final class Session implements AutoCloseable {
     this.limits = schedule.limits();
     this.recorder = new Recorder(topology, schedule.size(), limits);
     this.clock = new VirtualClock(schedule.start(), limits);
+    this.backlog = new Backlog(schedule, topology, clock);
+    this.alignment = new Alignment(this);
+  }
+
+  /** Forgets the tasks of a job that has failed, so that the restored job can take their place. */
+  void prepareRestart() {
+    // The clock drops the timers of a finished task.
+    lockstep.tasks().forEach(TaskThread::markFinished);
+    lockstep = new Lockstep();
+    alignment = new Alignment(this);
+    sourceIsUp = new CompletableFuture<>();
+    allClosed = new CompletableFuture<>();
+    stillOpen.set(0);
+    readers.clear();
+    backlog.restore();
+    clearBlame();
   }
 
   static String newId() {

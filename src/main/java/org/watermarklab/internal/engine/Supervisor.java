@@ -10,6 +10,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.util.FlinkException;
 import org.watermarklab.trace.Operator;
 
 /** Runs one job from the caller's thread, and ends it if it hangs or is interrupted. */
@@ -47,56 +48,108 @@ final class Supervisor {
     }
     try {
       Cluster cluster = Cluster.warm();
-      CompletableFuture<JobResult> result = cluster.submit(job, session.id);
-      boolean interrupted = false;
-      try {
-        runToEnd(result);
-      } catch (InterruptedException e) {
-        interrupted = true;
-        session.fail(new Refusal("It was interrupted" + whereBusy() + "."));
-      } catch (ExecutionException | RuntimeException e) {
-        session.fail(e);
+      try (Checkpoints checkpoints = new Checkpoints(session, cluster, job)) {
+        return runJobs(cluster, checkpoints);
       }
-      if (session.failure() != null && !result.isDone()) {
-        abort(cluster, result);
-      }
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-      return result;
     } finally {
       Cluster.SLOTS.release(slots);
     }
   }
 
-  private void runToEnd(CompletableFuture<JobResult> result)
+  /** Runs the job, and after each planned failure a new job that starts from its checkpoint. */
+  private CompletableFuture<JobResult> runJobs(Cluster cluster, Checkpoints checkpoints)
+      throws Exception {
+    Driver driver = new Driver(session);
+    CompletableFuture<JobResult> result = cluster.submit(job, session.id);
+    boolean interrupted = false;
+    try {
+      while (runOneJob(driver, checkpoints, result) == Driver.Halt.FAILURE) {
+        session.prepareRestart();
+        checkpoints.restoreLatest();
+        result = cluster.submit(job, session.id);
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+      session.fail(new Refusal("It was interrupted" + whereBusy() + "."));
+    } catch (ExecutionException | RuntimeException e) {
+      session.fail(e);
+    }
+    if (session.failure() != null && !result.isDone()) {
+      abort(cluster, result);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return result;
+  }
+
+  private Driver.Halt runOneJob(
+      Driver driver, Checkpoints checkpoints, CompletableFuture<JobResult> result)
       throws InterruptedException, ExecutionException {
-    await(CompletableFuture.anyOf(session.sourceIsUp, result));
+    Checkpoints.Waiter waiter = waiterFor(result);
+    waiter.await(session.sourceIsUp);
     // Flink gives no signal when the last channel is connected.
-    while (!result.isDone() && !isReady()) {
-      LockSupport.parkNanos(START_POLL_NANOS);
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
-      checkProgress(START_POLL_NANOS);
+    while (!isReady()) {
+      waiter.pause();
     }
-    if (!result.isDone()) {
-      await(CompletableFuture.anyOf(session.lockstep.parkAll(), result));
-      List<TaskThread> tasks = session.lockstep.tasks();
-      await(CompletableFuture.anyOf(tasks.get(0).submit(new Driver(session)::drive), result));
-      tasks.forEach(TaskThread::release);
-      // After that Flink only releases its resources, so the learner does not need to wait.
-      await(CompletableFuture.anyOf(session.allClosed, result));
-      if (session.allClosed.isDone() && tasks.stream().allMatch(TaskThread::isFinished)) {
-        return;
-      }
+    waiter.await(session.lockstep.parkAll());
+    List<TaskThread> tasks = session.lockstep.tasks();
+    waiter.await(tasks.get(0).submit(driver::drive));
+    while (driver.lastHalt() == Driver.Halt.CHECKPOINT) {
+      checkpoints.take(waiter);
+      waiter.await(tasks.get(0).submit(driver::drive));
     }
-    JobResult ended = await(result);
-    if (!ended.isSuccess()) {
+    tasks.forEach(TaskThread::release);
+    if (driver.lastHalt() == Driver.Halt.FAILURE) {
+      Exception planned = new FlinkException("The failure that restartingAfter asked for.");
+      tasks.get(0).task().getEnvironment().failExternally(planned);
+      await(result);
+      return Driver.Halt.FAILURE;
+    }
+    // After that Flink only releases its resources, so the learner does not need to wait. But a
+    // checkpoint can be deleted only when its job has ended.
+    await(CompletableFuture.anyOf(session.allClosed, result));
+    if (checkpoints.wereTaken()
+        || !session.allClosed.isDone()
+        || !tasks.stream().allMatch(TaskThread::isFinished)) {
+      await(result);
+      throwIfFailed(result);
+    }
+    return Driver.Halt.END_OF_INPUT;
+  }
+
+  /** Its waits end with an exception if the job fails meanwhile. */
+  private Checkpoints.Waiter waiterFor(CompletableFuture<JobResult> result) {
+    return new Checkpoints.Waiter() {
+      @Override
+      public void await(CompletableFuture<?> future)
+          throws InterruptedException, ExecutionException {
+        Supervisor.this.await(CompletableFuture.anyOf(future, result));
+        throwIfFailed(result);
+      }
+
+      @Override
+      public void pause() throws InterruptedException, ExecutionException {
+        LockSupport.parkNanos(START_POLL_NANOS);
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        checkProgress(START_POLL_NANOS);
+        throwIfFailed(result);
+      }
+    };
+  }
+
+  private void throwIfFailed(CompletableFuture<JobResult> result)
+      throws InterruptedException, ExecutionException {
+    if (result.isDone() && !result.get().isSuccess()) {
       throw new ExecutionException(
-          ended.getSerializedThrowable().isPresent()
-              ? ended.getSerializedThrowable().get().deserializeError(session.classLoader)
-              : new IllegalStateException("Flink ended the job, and named no cause."));
+          result
+              .get()
+              .getSerializedThrowable()
+              .map(cause -> cause.deserializeError(session.classLoader))
+              .orElseGet(
+                  () -> new IllegalStateException("Flink ended the job, and named no cause.")));
     }
   }
 

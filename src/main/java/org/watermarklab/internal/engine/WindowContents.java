@@ -53,12 +53,16 @@ final class WindowContents {
   static WindowContents merge(WindowContents first, WindowContents second) {
     WindowContents larger = first.size >= second.size ? first : second;
     WindowContents smaller = first.size >= second.size ? second : first;
-    if (smaller.members != null) {
-      smaller.members.forEach(larger::addEvictable);
-    } else {
-      Arrays.stream(smaller.records, 0, smaller.size).forEach(larger::add);
-    }
+    larger.addAll(smaller);
     return larger;
+  }
+
+  void addAll(WindowContents other) {
+    if (other.members != null) {
+      other.members.forEach(this::addEvictable);
+    } else {
+      Arrays.stream(other.records, 0, other.size).forEach(this::add);
+    }
   }
 
   /** Keeps the elements that an evictor has left in the window, and returns the others. */

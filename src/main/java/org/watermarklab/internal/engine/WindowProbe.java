@@ -81,6 +81,19 @@ final class WindowProbe implements KindProbe {
   }
 
   @Override
+  public Object checkpoint() {
+    Map<PaneId, Pane> copies = new HashMap<>();
+    panes.forEach((id, pane) -> copies.put(id, pane.copy()));
+    return copies;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public void restore(Object checkpoint) {
+    panes.putAll((Map<PaneId, Pane>) checkpoint);
+  }
+
+  @Override
   public boolean recordsTimers() {
     return false;
   }
@@ -189,7 +202,7 @@ final class WindowProbe implements KindProbe {
             ++open.pane.firings,
             output.watermark(),
             recorder.stepTime(),
-            recorder.arrivedCount(),
+            recorder.lastRead(),
             recorder.inputHasEnded()));
     if (open.purges) {
       purge(open.pane);
@@ -266,6 +279,13 @@ final class WindowProbe implements KindProbe {
 
     Pane(Window window) {
       this.window = window;
+    }
+
+    Pane copy() {
+      Pane copy = new Pane(window);
+      copy.firings = firings;
+      copy.contents.addAll(contents);
+      return copy;
     }
 
     void merge(Pane other) {

@@ -27,6 +27,7 @@ import org.watermarklab.internal.model.WindowFiring;
 import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.internal.wording.RestartSentences;
 import org.watermarklab.internal.wording.WatermarkSentences;
 import org.watermarklab.internal.wording.Wording;
 import org.watermarklab.trace.Firing;
@@ -73,6 +74,11 @@ public final class RecordReasons {
                 Wording.text(input.value()),
                 words.arrival(input.arrival()),
                 words.fromSource(input)));
+    if (!path.wasRead()) {
+      return Reasons.of(
+          "Record " + number + " was still waiting to be read when the job failed.", lines);
+    }
+    reading();
     Optional<Stop> last = lastStopWithoutStage();
     for (Stop stop : path.stops()) {
       stop.stamps.forEach(this::stamp);
@@ -85,6 +91,26 @@ public final class RecordReasons {
     }
     return Reasons.of(
         "Record " + number + " " + new RecordOutcome(recording, words, path).text() + ".", lines);
+  }
+
+  private void reading() {
+    RecordPath first = path.firstReading().orElse(null);
+    if (first != null) {
+      boolean waiting =
+          first.stops().stream()
+              .flatMap(stop -> stop.memberships.stream())
+              .anyMatch(membership -> membership.firing == null && membership.removal == null);
+      String outcome =
+          waiting ? "joined a window" : new RecordOutcome(recording, words, first).text();
+      lines.add("Before the failure it " + outcome + ".");
+    }
+    path.restartBefore()
+        .ifPresent(
+            restart ->
+                lines.add(
+                    "The job was restarted %s, which set every watermark back to Long.MIN_VALUE."
+                        .formatted(when(restart))));
+    path.delayedRead().map(new RestartSentences(words)::read).ifPresent(lines::add);
   }
 
   /** Where the record itself got furthest, if it reached no window, join or pattern. */
@@ -265,6 +291,7 @@ public final class RecordReasons {
                 firing.ordinal() > 1 ? "again " : "",
                 atOnce ? "at once" : when(fired.moment()),
                 results(firing.results())));
+    path.refiringOf(firing).map(new RestartSentences(words)::refiring).ifPresent(lines::add);
   }
 
   private static String neverReported(@Nullable Removal removal) {

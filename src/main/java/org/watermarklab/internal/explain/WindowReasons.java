@@ -23,6 +23,7 @@ import org.watermarklab.internal.model.WindowSearch;
 import org.watermarklab.internal.model.Windows;
 import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.internal.wording.RestartSentences;
 import org.watermarklab.internal.wording.WatermarkSentences;
 import org.watermarklab.internal.wording.Wording;
 import org.watermarklab.trace.Firing;
@@ -228,6 +229,7 @@ public final class WindowReasons {
               .formatted(at, words.time(firing.watermark()), effect));
       out.addAll(watermarks.whole(entry.standing()));
     }
+    life.refiringOf(firing).map(new RestartSentences(words)::refiring).ifPresent(out::add);
     for (Visit drop : entry.drops()) {
       out.add(
           "That result met the watermark %s at %s, and was too late there."

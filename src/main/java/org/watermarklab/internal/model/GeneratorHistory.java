@@ -181,6 +181,11 @@ public final class GeneratorHistory {
     }
   }
 
+  void restarted() {
+    watermark = Long.MIN_VALUE;
+    idle = false;
+  }
+
   void setIdle(boolean nowIdle) {
     idle = nowIdle;
   }

@@ -51,7 +51,7 @@ public final class Losses implements RunListener {
 
   public static Losses of(Recording recording) {
     Losses losses = new Losses();
-    new Walk(recording).run(losses);
+    Walk.ofLastingSteps(recording).run(losses);
     return losses;
   }
 

@@ -45,6 +45,18 @@ public final class OpenWindow {
     return unreported;
   }
 
+  /** Returns an action that puts this window back as it is now. */
+  Runnable save() {
+    List<Element> savedContents = new ArrayList<>(contents);
+    List<Element> savedUnreported = new ArrayList<>(unreported);
+    boolean savedFired = fired;
+    return () -> {
+      contents = savedContents;
+      unreported = savedUnreported;
+      fired = savedFired;
+    };
+  }
+
   void add(Element element) {
     contents.add(element);
     unreported.add(element);

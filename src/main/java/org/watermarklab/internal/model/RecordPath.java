@@ -5,10 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
+import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
 
@@ -98,6 +102,11 @@ public final class RecordPath {
   private final Map<Producer, Stop> followed = new HashMap<>();
 
   private boolean endsInFailure;
+  private boolean wasRead;
+  private @Nullable DelayedRead delayedRead;
+  private @Nullable Moment restartBefore;
+  private @Nullable RecordPath firstReading;
+  private @Nullable Refirings refirings;
 
   private RecordPath(Walk walk, int number, Map<Place, List<Rise>> risesAtWindows) {
     this.number = number;
@@ -105,28 +114,54 @@ public final class RecordPath {
     this.risesAtWindows = risesAtWindows;
   }
 
+  /** The path of the reading that no restart undid. */
   public static RecordPath of(Recording recording, int number) {
     return ofEach(recording, new TreeSet<>(List.of(number))).get(0);
   }
 
   /** The paths of several records, in the order of their numbers, from one walk. */
   public static List<RecordPath> ofEach(Recording recording, NavigableSet<Integer> numbers) {
-    Walk walk = new Walk(recording);
+    Walk walk = Walk.ofLastingSteps(recording);
+    List<RecordPath> paths = follow(walk, numbers);
+    Moment last = walk.moment();
+    boolean failed = recording.failure() != null && walk.isAtEnd() && last.isRecord();
+    paths.forEach(path -> path.endsInFailure = failed && last.record() == path.number);
+    if (walk.lastRestart().isPresent()) {
+      Refirings refirings = Refirings.of(recording);
+      paths.forEach(path -> path.refirings = refirings);
+      findFirstReadings(recording, paths, refirings.rewinds().size());
+    }
+    return paths;
+  }
+
+  private static void findFirstReadings(Recording recording, List<RecordPath> paths, int failures) {
+    TreeMap<Integer, RecordPath> readAgain = new TreeMap<>();
+    paths.stream()
+        .filter(path -> path.delayedRead().filter(DelayedRead::again).isPresent())
+        .forEach(path -> readAgain.put(path.number, path));
+    for (int failure = 0; failure < failures; failure++) {
+      for (RecordPath first :
+          follow(Walk.untilFailure(recording, failure), readAgain.navigableKeySet())) {
+        if (first.wasRead) {
+          Objects.requireNonNull(readAgain.remove(first.number)).firstReading = first;
+        }
+      }
+    }
+  }
+
+  private static List<RecordPath> follow(Walk walk, NavigableSet<Integer> numbers) {
     Map<Place, List<Rise>> rises = new HashMap<>();
     List<RecordPath> paths = new ArrayList<>();
     List<Follower> followers = new ArrayList<>();
     for (int number : numbers) {
       // A follower joins at its record and leaves when it is done, so a long run stays cheap.
-      walk.runWhile(next -> next.record() < number, with(followers, rises));
+      walk.runWhile(next -> next.record() < number && !next.isEndOfInput(), with(followers, rises));
       followers.removeIf(follower -> !follower.isWaiting());
       RecordPath path = new RecordPath(walk, number, rises);
       paths.add(path);
       followers.add(path.new Follower());
     }
     walk.run(with(followers, rises));
-    Moment last = walk.moment();
-    boolean failed = recording.failure() != null && walk.isAtEnd() && last.isRecord();
-    paths.forEach(path -> path.endsInFailure = failed && last.record() == path.number);
     return paths;
   }
 
@@ -143,6 +178,11 @@ public final class RecordPath {
     }
 
     @Override
+    public void restarted(List<OpenWindow> lost) {
+      rises.clear();
+    }
+
+    @Override
     public void rose(Place place, Rise rise) {
       if (Operators.isEventTimeWindow(place.operator())) {
         rises.computeIfAbsent(place, unused -> new ArrayList<>()).add(rise);
@@ -152,6 +192,30 @@ public final class RecordPath {
 
   public int number() {
     return number;
+  }
+
+  /** False if the job failed while the record was still waiting. */
+  public boolean wasRead() {
+    return wasRead;
+  }
+
+  /** Empty if the record was read once, as it arrived. */
+  public Optional<DelayedRead> delayedRead() {
+    return Optional.ofNullable(delayedRead);
+  }
+
+  /** The last restart before the record was read. */
+  public Optional<Moment> restartBefore() {
+    return Optional.ofNullable(restartBefore);
+  }
+
+  /** If a restart undid the record's first reading, the path of that reading up to the failure. */
+  public Optional<RecordPath> firstReading() {
+    return Optional.ofNullable(firstReading);
+  }
+
+  public Optional<Refirings.Refiring> refiringOf(Firing firing) {
+    return Optional.ofNullable(refirings).flatMap(all -> all.of(firing));
   }
 
   /** In the order in which they happened. */
@@ -178,13 +242,34 @@ public final class RecordPath {
   private final class Follower implements RunListener {
     @Override
     public boolean wants(Moment next) {
-      return next.record() <= number || isWaiting();
+      return isWaiting();
     }
 
     boolean isWaiting() {
-      return !waitingInWindows.isEmpty()
+      return !wasRead
+          || !waitingInWindows.isEmpty()
           || !waitingTimers.isEmpty()
           || !waitingForMatches.isEmpty();
+    }
+
+    @Override
+    public void stepBegins(Moment moment) {
+      if (moment.isRecord() && moment.record() == number) {
+        noteRead();
+      }
+    }
+
+    private void noteRead() {
+      wasRead = true;
+      restartBefore = walk.lastRestart().orElse(null);
+    }
+
+    @Override
+    public void readLater(DelayedRead read) {
+      if (read.record() == number) {
+        noteRead();
+        delayedRead = read;
+      }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.watermarklab.internal.model;
 
 import java.util.List;
+import java.util.Map;
 import org.watermarklab.trace.Place;
 
 /**
@@ -16,6 +17,25 @@ public interface RunListener {
   default void stepBegins(Moment moment) {}
 
   default void stepEnds(Moment moment) {}
+
+  /**
+   * The job was restored. Watermarks are at their start, and windows as at the checkpoint.
+   *
+   * @param lost the windows that were open at the failure, and did not exist at the checkpoint
+   */
+  default void restarted(List<OpenWindow> lost) {}
+
+  /** After a restart, a generator has a new assigner with these fields. */
+  default void assignerReset(Place generator, String assigner, Map<String, String> fields) {}
+
+  /** Comes before all else that is told of that reading. */
+  default void readLater(DelayedRead read) {}
+
+  /** A subtask of an aligned source was told the highest watermark that it may reach. */
+  default void announced(Place subtask, long maxAllowedWatermark) {}
+
+  /** Watermark alignment paused or resumed a split, or a whole subtask. */
+  default void pauseChanged(Place place, boolean paused) {}
 
   default void called(AssignerCall call) {}
 

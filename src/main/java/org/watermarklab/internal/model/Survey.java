@@ -46,13 +46,15 @@ public final class Survey {
   private @Nullable NarrowDrop firstNarrowDrop;
   private @Nullable Waiting firstWaiting;
   private @Nullable Producer firstResultAtEnd;
+  private final List<DelayedRead> heldToTheEnd = new ArrayList<>();
+  private boolean hasPaused;
   private int narrowDrops;
   private boolean tickedAmongRecords;
   private boolean firedAgainForLateElement;
 
   private Survey(Recording recording) {
     this.recording = recording;
-    this.walk = new Walk(recording);
+    this.walk = Walk.ofLastingSteps(recording);
     for (Place place : recording.topology().generators()) {
       histories.put(place.id(), new GeneratorHistory(place, recording));
     }
@@ -193,6 +195,20 @@ public final class Survey {
     return tickedAmongRecords;
   }
 
+  public Optional<Moment> lastRestart() {
+    return walk.lastRestart();
+  }
+
+  /** Whether watermark alignment ever paused a split or a subtask. */
+  public boolean hasPaused() {
+    return hasPaused;
+  }
+
+  /** The records that alignment held until the input ended. */
+  public List<DelayedRead> heldToTheEnd() {
+    return Collections.unmodifiableList(heldToTheEnd);
+  }
+
   public boolean firedAgainForLateElement() {
     return firedAgainForLateElement;
   }
@@ -238,6 +254,23 @@ public final class Survey {
       } else if (moment.isTick()) {
         tickedAmongRecords |= moment.record() > 0 && moment.record() < recording.inputs().size();
         histories.values().forEach(history -> history.tick(moment));
+      }
+    }
+
+    @Override
+    public void restarted(List<OpenWindow> lost) {
+      histories.values().forEach(GeneratorHistory::restarted);
+    }
+
+    @Override
+    public void pauseChanged(Place place, boolean paused) {
+      hasPaused = true;
+    }
+
+    @Override
+    public void readLater(DelayedRead read) {
+      if (read.moment().isEndOfInput()) {
+        heldToTheEnd.add(read);
       }
     }
 

@@ -38,6 +38,15 @@ final class Timers {
         timer, moment, setters == null ? new Setters(List.of(), false) : setters);
   }
 
+  Timers copy() {
+    Timers copy = new Timers();
+    pending.forEach(
+        (timer, setters) ->
+            copy.pending.put(
+                timer, new Setters(new ArrayList<>(setters.elements), setters.byTimer)));
+    return copy;
+  }
+
   Set<KeyedTimer> pending() {
     return Collections.unmodifiableSet(pending.keySet());
   }

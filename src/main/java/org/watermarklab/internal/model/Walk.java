@@ -2,6 +2,8 @@ package org.watermarklab.internal.model;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -36,15 +38,46 @@ public final class Walk {
   private final Recording recording;
   private final Watermarks watermarks;
   private final Windows windows;
-  private final Timers timers = new Timers();
+  private final Pauses pauses;
+  private Timers timers = new Timers();
   private final List<Activity> activities;
   private final BitSet unwatched = new BitSet();
   private RunListener[] listeners = {};
   private Moment moment;
   private int stepIndex;
+  private int endIndex;
 
+  /** For so many restarts, the steps between the checkpoint and the failure are still left out. */
+  private int restartsToSkip;
+
+  private boolean endsAtFailure;
+  private @Nullable Moment lastRestart;
+  private Map<OpenWindow, Runnable> savedWindows = Map.of();
+  private Timers savedTimers = new Timers();
+
+  /**
+   * Leaves out the steps between a checkpoint and its failure, since the restart undid what they
+   * did to the job's state. Each record is then read once.
+   */
+  public static Walk ofLastingSteps(Recording recording) {
+    Walk walk = new Walk(recording);
+    walk.restartsToSkip = Integer.MAX_VALUE;
+    return walk;
+  }
+
+  /** The steps that had lasted until one failure, which counts from 0. */
+  static Walk untilFailure(Recording recording, int failure) {
+    Walk walk = new Walk(recording);
+    walk.restartsToSkip = failure;
+    walk.endsAtFailure = true;
+    return walk;
+  }
+
+  /** Goes through every step. */
   public Walk(Recording recording) {
     this.recording = recording;
+    this.endIndex = recording.steps().size();
+    this.pauses = new Pauses(recording);
     this.watermarks = new Watermarks(recording);
     this.windows = new Windows(recording.topology());
     this.activities = recording.topology().places().stream().map(p -> new Activity()).toList();
@@ -59,6 +92,14 @@ public final class Walk {
 
   public Windows windows() {
     return windows;
+  }
+
+  public Optional<Moment> lastRestart() {
+    return Optional.ofNullable(lastRestart);
+  }
+
+  public Pauses pauses() {
+    return pauses;
   }
 
   public Set<KeyedTimer> pendingTimers() {
@@ -83,7 +124,7 @@ public final class Walk {
   public void runWhile(Predicate<Moment> wanted, RunListener... all) {
     listeners = all;
     List<Step> steps = recording.steps();
-    for (; stepIndex < steps.size(); stepIndex++) {
+    for (; stepIndex < endIndex; stepIndex++) {
       Step step = steps.get(stepIndex);
       Moment next = new Moment(step.kind(), step.time(), step.record(), step.repeats());
       if (!wanted.test(next)) {
@@ -92,11 +133,45 @@ public final class Walk {
       moment = next;
       watermarks.beginStep();
       tell(listener -> listener.stepBegins(next));
+      if (next.isRestart()) {
+        restart();
+      }
       for (int i = 0; i < step.facts().size(); i++) {
         read(step.facts(), i);
       }
       tell(listener -> listener.stepEnds(next));
+      if (next.isCheckpoint()) {
+        checkpoint(steps);
+      }
     }
+  }
+
+  private void checkpoint(List<Step> steps) {
+    savedWindows = windows.save();
+    savedTimers = timers.copy();
+    if (restartsToSkip == 0 && !endsAtFailure) {
+      return;
+    }
+    // There is no restart if the job failed by itself first.
+    for (int index = stepIndex; index < steps.size(); index++) {
+      if (steps.get(index).kind() == Step.Kind.RESTART) {
+        if (restartsToSkip-- > 0) {
+          stepIndex = index - 1;
+        } else {
+          endIndex = index;
+        }
+        return;
+      }
+    }
+  }
+
+  private void restart() {
+    lastRestart = moment;
+    watermarks.reset();
+    pauses.restart(moment);
+    timers = savedTimers;
+    List<OpenWindow> lost = windows.restore(savedWindows);
+    tell(listener -> listener.restarted(lost));
   }
 
   private boolean isWanted(Moment next) {
@@ -117,9 +192,29 @@ public final class Walk {
       activity.incoming = incoming;
     } else if (fact instanceof Fact.Emitted emitted) {
       emit(emitted, activity);
-    } else if (!readWatermarkFact(fact, activity) && !readWindowFact(fact, activity)) {
+    } else if (!readWatermarkFact(fact, activity)
+        && !readWindowFact(fact, activity)
+        && !readSourceFact(fact)) {
       readProducerFact(fact, activity);
     }
+  }
+
+  /** Returns whether the fact was one about when a source reads. */
+  private boolean readSourceFact(Fact fact) {
+    Place place = fact.place();
+    if (fact instanceof Fact.Read read) {
+      boolean held = pauses.hasHeld(place, read.record());
+      var delayed = new DelayedRead(read.record(), read.arrival(), moment, read.again(), held);
+      tell(listener -> listener.readLater(delayed));
+    } else if (fact instanceof Fact.Announced announced) {
+      tell(listener -> listener.announced(place, announced.maxAllowedWatermark()));
+    } else if (fact instanceof Fact.Paused paused) {
+      pauses.set(place, paused.paused(), moment);
+      tell(listener -> listener.pauseChanged(place, paused.paused()));
+    } else {
+      return false;
+    }
+    return true;
   }
 
   private void receive(List<Fact> facts, int index, Fact.Received received, Activity activity) {
@@ -166,6 +261,8 @@ public final class Walk {
     } else if (fact instanceof Fact.Idle idle) {
       watermarks.setIdle(place, idle.idle());
       tell(listener -> listener.idlenessChanged(place, idle.idle()));
+    } else if (fact instanceof Fact.AssignerReset reset) {
+      tell(listener -> listener.assignerReset(place, reset.assigner(), reset.fields()));
     } else if (fact instanceof Fact.Called called) {
       AssignerCall call =
           new AssignerCall(

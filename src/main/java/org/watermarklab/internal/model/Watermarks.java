@@ -25,7 +25,7 @@ public final class Watermarks {
   private final Recording recording;
   private final Topology topology;
   private final List<List<Place>> origins;
-  private final List<PlaceState> states;
+  private final List<PlaceState> states = new ArrayList<>();
   private final List<Place> idledInStep = new ArrayList<>();
   private long rises;
 
@@ -33,7 +33,13 @@ public final class Watermarks {
     this.recording = recording;
     this.topology = recording.topology();
     this.origins = topology.origins();
-    this.states = topology.places().stream().map(place -> new PlaceState()).toList();
+    reset();
+  }
+
+  /** No watermark is in a checkpoint, and neither is any generator's field. */
+  void reset() {
+    states.clear();
+    topology.places().forEach(place -> states.add(new PlaceState()));
     for (Place place : topology.generators()) {
       state(place).generator = new GeneratorState(place, recording.generatorType(place));
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
 
@@ -46,6 +47,10 @@ public final class WindowLife {
   private List<Element> joined = new ArrayList<>(2);
   private List<Numbered> entries = new ArrayList<>(2);
   private final List<Miss> misses = new ArrayList<>(0);
+
+  /** Null in a run without a restart. */
+  @Nullable Refirings refirings;
+
   private boolean grew;
   private long closedAtNumber = Long.MAX_VALUE;
   private @Nullable Standing stillWaiting;
@@ -80,6 +85,10 @@ public final class WindowLife {
     return entries().stream()
         .flatMap(entry -> entry instanceof Fired fired ? Stream.of(fired.firing()) : Stream.empty())
         .toList();
+  }
+
+  public Optional<Refirings.Refiring> refiringOf(Firing firing) {
+    return Optional.ofNullable(refirings).flatMap(all -> all.of(firing));
   }
 
   public boolean isClosed() {

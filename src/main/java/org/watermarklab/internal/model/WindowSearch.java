@@ -35,7 +35,7 @@ public final class WindowSearch {
   private long entries;
 
   private WindowSearch(Recording recording, Predicate<String> wantedKey, Predicate<Window> wanted) {
-    this.walk = new Walk(recording);
+    this.walk = Walk.ofLastingSteps(recording);
     this.wantedKey = wantedKey;
     this.wanted = wanted;
   }
@@ -63,6 +63,10 @@ public final class WindowSearch {
     }
     search.living.values().forEach(search::keepIfWanted);
     search.placeMisses();
+    if (search.walk.lastRestart().isPresent()) {
+      Refirings refirings = Refirings.of(recording);
+      search.found.forEach(life -> life.refirings = refirings);
+    }
     return search;
   }
 

@@ -39,6 +39,33 @@ public final class Windows {
     return byPlace.stream().flatMap(windows -> windows.values().stream()).toList();
   }
 
+  public int count() {
+    int count = 0;
+    for (Map<Window, OpenWindow> windows : byPlace) {
+      count += windows.size();
+    }
+    return count;
+  }
+
+  /** Each open window, with an action that puts it back as it is now. */
+  Map<OpenWindow, Runnable> save() {
+    Map<OpenWindow, Runnable> saved = new LinkedHashMap<>();
+    open().forEach(window -> saved.put(window, window.save()));
+    return saved;
+  }
+
+  /** Goes back to the saved windows, and returns the open ones that are not among them. */
+  List<OpenWindow> restore(Map<OpenWindow, Runnable> saved) {
+    List<OpenWindow> lost = open().stream().filter(window -> !saved.containsKey(window)).toList();
+    byPlace.forEach(Map::clear);
+    saved.forEach(
+        (window, putBack) -> {
+          putBack.run();
+          byPlace.get(window.place().id()).put(window.window(), window);
+        });
+    return lost;
+  }
+
   /** The open window with these edges. If there is none, a new one begins its life. */
   OpenWindow get(Place place, Window window) {
     Map<Window, OpenWindow> windows = byPlace.get(place.id());

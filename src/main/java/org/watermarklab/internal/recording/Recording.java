@@ -47,8 +47,18 @@ public record Recording(
   public boolean endsBeforeTheNextTick() {
     return watermarkInterval > 0
         && !inputs.isEmpty()
-        && (input(inputs.size()).arrival() - start) / watermarkInterval
-            == (end - start) / watermarkInterval;
+        && (lastReadTime() - start) / watermarkInterval == (end - start) / watermarkInterval;
+  }
+
+  /** When the last record before the end of input was read. It may have arrived long before. */
+  public long lastReadTime() {
+    for (int index = steps.size() - 1; index >= 0; index--) {
+      Step step = steps.get(index);
+      if (step.kind() == Step.Kind.RECORD) {
+        return step.time();
+      }
+    }
+    return start;
   }
 
   /** The results that reached one sink, in order. */

@@ -89,6 +89,10 @@ public final class StepLog {
     return lastQuietTick == null || lastRepeats() == 1 ? 0 : Integer.MAX_VALUE - lastRepeats();
   }
 
+  public boolean endsWithQuietTick() {
+    return lastQuietTick != null;
+  }
+
   public void repeatTick(int times) {
     steps.addToLast(times);
   }

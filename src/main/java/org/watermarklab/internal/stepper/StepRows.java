@@ -112,6 +112,9 @@ public final class StepRows {
                   ? "Tick at " + when
                   : step.repeats() + " ticks, from " + when + " to " + words.arrival(until);
           case TIMER -> "Timer at " + when;
+          case CHECKPOINT -> "Checkpoint at " + when;
+          case RESTART -> "Failure and restart at " + when;
+          case ALIGNMENT -> "Alignment at " + when;
           case END_OF_INPUT -> "End of input at " + when;
         };
     return new StepRow(
