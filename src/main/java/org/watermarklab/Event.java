@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.file.Cells;
 import org.watermarklab.internal.file.Numbers;
 import org.watermarklab.internal.file.PrivateFieldsTypeInfo;
+import org.watermarklab.internal.sql.FileRecord;
 
 /** One row of an {@link EventFile}. It is immutable, and Flink serializes it without Kryo. */
 @TypeInfo(PrivateFieldsTypeInfo.class)
-public final class Event {
+public final class Event implements FileRecord {
   // These are not final, because Flink's serializer fills them in.
   private String key;
   private long timestamp;
@@ -36,26 +37,31 @@ public final class Event {
   }
 
   /** The key column's text, for {@code keyBy(Event::key)}. */
+  @Override
   public String key() {
     return key;
   }
 
   /** When it happened, in epoch milliseconds. */
+  @Override
   public long timestamp() {
     return timestamp;
   }
 
   /** When it reaches Flink, in epoch milliseconds. */
+  @Override
   public long arrival() {
     return arrival;
   }
 
   /** The names of the file's columns. Nested JSON has dotted paths, such as {@code gps.lat}. */
+  @Override
   public List<String> columns() {
     return Cells.unpack(names);
   }
 
   /** A column's text, without spaces around it; empty where a JSON field is null or absent. */
+  @Override
   public String text(String column) {
     return Cells.get(cells, indexOf(column));
   }
@@ -75,6 +81,7 @@ public final class Event {
    *
    * @throws IllegalArgumentException if it is other text, or ambiguous as {@code 1,234} can be
    */
+  @Override
   public double number(String column) {
     int index = indexOf(column);
     String text = Cells.get(cells, index);

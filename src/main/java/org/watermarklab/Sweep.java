@@ -17,6 +17,7 @@ import org.watermarklab.internal.bound.Trial;
 import org.watermarklab.internal.bound.Trials;
 import org.watermarklab.internal.notebook.View;
 import org.watermarklab.internal.recording.TimeFormat;
+import org.watermarklab.internal.sql.SqlScript;
 
 /**
  * Replays one job with many bounds, and shows records lost against time waited. It keeps the
@@ -74,6 +75,7 @@ public final class Sweep implements View {
 
     /**
      * The code for the job's watermarks, unless {@code forBoundedOutOfOrderness} cannot make them.
+     * For SQL it is the {@code WATERMARK FOR} line.
      */
     public Optional<String> strategy() {
       return advice.strategy();
@@ -135,6 +137,24 @@ public final class Sweep implements View {
     return run((bound, warnings) -> program.apply(bound).run(null, warnings), bounds);
   }
 
+  /**
+   * The same, for a SQL script. Each {@code WATERMARK FOR} in it is replaced by one that subtracts
+   * the bound from its column.
+   *
+   * @throws IllegalArgumentException if the script has no {@code WATERMARK FOR}
+   */
+  public static Sweep of(Sql tables, String script, Duration... bounds) {
+    SqlScript given = new SqlScript(script);
+    if (given.watermarkColumns().isEmpty()) {
+      throw new IllegalArgumentException(
+          "The script has no WATERMARK FOR, so there is no bound to vary.");
+    }
+    return run(
+        (bound, warnings) -> tables.run(given.withBound(bound.toMillis()), warnings),
+        given.watermarkColumns(),
+        bounds);
+  }
+
   private static <T> Sweep run(
       Replay<T> replay, JobWithSource<T> job, Object lambda, Duration... bounds) {
     return run(
@@ -145,6 +165,13 @@ public final class Sweep implements View {
 
   private static Sweep run(
       BiFunction<Duration, Consumer<String>, Trace> replay, Duration... bounds) {
+    return run(replay, List.of(), bounds);
+  }
+
+  private static Sweep run(
+      BiFunction<Duration, Consumer<String>, Trace> replay,
+      List<String> sqlColumns,
+      Duration... bounds) {
     for (Duration bound : bounds) {
       if (bound.isNegative() || bound.compareTo(Duration.ofMillis(Long.MAX_VALUE / 4)) > 0) {
         throw new IllegalArgumentException(bound + " cannot be a bound.");
@@ -173,7 +200,9 @@ public final class Sweep implements View {
         };
     return new Sweep(
         new Trials(
-            replayer, Stream.of(bounds).map(Duration::toMillis).distinct().sorted().toList()));
+            replayer,
+            Stream.of(bounds).map(Duration::toMillis).distinct().sorted().toList(),
+            sqlColumns));
   }
 
   /** One for each bound, smallest first. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.chart.Picture;
 import org.watermarklab.internal.diagnosis.Findings;
@@ -61,8 +62,9 @@ public final class Trace implements View {
 
   /**
    * One entry for each record that a window, an interval join or CEP discarded as late, or sent to
-   * its late side output. What the job's own code discards is not listed. A drop that a restart
-   * undid stays in the list, as its results do.
+   * its late side output. There is also one for each row that an operator of SQL's discarded. What
+   * the job's own code discards is not listed. A drop that a restart undid stays in the list, as
+   * its results do.
    */
   public List<Drop> dropped() {
     return recording.drops();
@@ -79,6 +81,11 @@ public final class Trace implements View {
    */
   public List<Long> watermarks() {
     return JobResults.watermarks(recording);
+  }
+
+  /** The results as a table, with each row's kind in a changelog and when it came. */
+  public ResultTable table() {
+    return new ResultTable(recording, ResultTable.MOST_ROWS);
   }
 
   /** All that Flink did, step by step, for each operator and subtask. */
@@ -140,6 +147,10 @@ public final class Trace implements View {
     StringBuilder html = new StringBuilder();
     failure().ifPresent(message -> html.append(Html.callout(true, Html.escape(message))));
     html.append(Picture.of(recording).toHtml());
+    if (!recording.topology().sql().isEmpty()
+        && results().stream().allMatch(Row.class::isInstance)) {
+      html.append(new ResultTable(recording, MOST_LINES).toHtml());
+    }
     for (Finding finding : diagnose().findings()) {
       boolean shown =
           finding.serious()
@@ -197,6 +208,7 @@ public final class Trace implements View {
         + (losses.unreportedRecords() == 0
             ? ""
             : ", " + losses.unreportedRecords() + " never reported by a firing")
+        + (losses.lateInSqlJoins() == 0 ? "" : "; " + Wording.lateInSqlJoins(losses))
         + (losses.unwatchedLate().isEmpty() ? "" : "; " + words.unwatched(losses.unwatchedLate()));
   }
 

@@ -9,10 +9,12 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.testutils.InMemoryReporter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -23,6 +25,9 @@ final class PlainFlink {
   static final long GAP = 1500;
 
   private static final Map<String, Queue<Row>> RESULTS = new ConcurrentHashMap<>();
+
+  /** For each job that has run, the sum of its operators' own counters of late records. */
+  static final Map<String, Long> COUNTED_AS_LATE = new ConcurrentHashMap<>();
 
   /** A job and its rows. Each row arrives one gap after the last, and a row "-,0" is a pause. */
   record Job(String name, String rows, List<String> splits, Replay.JobWithSource<Row> job) {
@@ -53,9 +58,16 @@ final class PlainFlink {
     Configuration loopback =
         Configuration.fromMap(
             Map.of(
-                "rest.bind-address", "127.0.0.1",
-                "rest.bind-port", "0",
-                "jobmanager.bind-host", "127.0.0.1"));
+                "rest.bind-address",
+                "127.0.0.1",
+                "rest.bind-port",
+                "0",
+                "taskmanager.memory.managed.size",
+                64 * jobs.size() + " mb",
+                "jobmanager.bind-host",
+                "127.0.0.1"));
+    InMemoryReporter metrics = InMemoryReporter.createWithRetainedMetrics();
+    metrics.addToConfiguration(loopback);
     try (MiniCluster flink =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
@@ -78,6 +90,13 @@ final class PlainFlink {
       PacedSource.STARTS.values().forEach(start -> start.complete(System.currentTimeMillis()));
       for (JobGraph graph : graphs) {
         assertThat(flink.requestJobResult(graph.getJobID()).get().isSuccess()).isTrue();
+      }
+      for (int i = 0; i < jobs.size(); i++) {
+        var counters =
+            metrics.findJobMetricGroups(graphs.get(i).getJobID(), "(?i)numLateRecordsDropped$");
+        COUNTED_AS_LATE.put(
+            jobs.get(i).name,
+            counters.stream().mapToLong(counter -> ((Counter) counter.f2).getCount()).sum());
       }
     }
     return RESULTS;

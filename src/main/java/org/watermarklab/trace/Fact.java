@@ -117,7 +117,7 @@ public sealed interface Fact
   /** The element just received made the windows {@code from} grow or merge {@code into} one. */
   record Merged(Place place, List<Window> from, Window into) implements Fact {}
 
-  /** A window's evictor removed an element from it. */
+  /** A window's evictor removed an element from it, or SQL's buffer kept the element too long. */
   record Evicted(Place place, int record, long timestamp, Window window) implements Fact {}
 
   /** A window's trigger emptied it. The window stays open. */
@@ -136,7 +136,7 @@ public sealed interface Fact
   record TimerFired(Place place, String key, long timestamp, boolean eventTime) implements Fact {}
 
   /**
-   * An interval join found a pair, or a CEP pattern matched.
+   * A join found a pair, a CEP pattern matched, or SQL's {@code OVER} emitted a row.
    *
    * @param records the left and the right record, or those of the pattern in its order; 0 for an
    *     element whose record is not known

@@ -76,7 +76,11 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     /** A restart went back to an earlier checkpoint, so results were emitted again. */
     REPEATED_RESULTS,
     /** Watermark alignment held records until the input ended. */
-    HELD_RECORDS
+    HELD_RECORDS,
+    /** A SQL join took late rows, whose partners it may already have removed. */
+    LATE_IN_SQL_JOIN,
+    /** Rows were still in a buffer of a SQL window when that window was due. */
+    LEFT_IN_SQL_BUFFER
   }
 
   @Override

@@ -25,6 +25,12 @@ public record Operator(
     OTHER,
     INTERVAL_JOIN,
     /** A CEP pattern in event time. */
-    CEP
+    CEP,
+    /** SQL's {@code OVER} in event time. */
+    OVER_AGGREGATION,
+    /** SQL's interval join, whose rule for late rows is not that of {@link #INTERVAL_JOIN}. */
+    SQL_INTERVAL_JOIN,
+    /** SQL's {@code FOR SYSTEM_TIME AS OF} in event time. */
+    TEMPORAL_JOIN
   }
 }

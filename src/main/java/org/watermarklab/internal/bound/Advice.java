@@ -7,7 +7,9 @@ import static org.watermarklab.internal.recording.TimeFormat.duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.sql.SqlScript;
 import org.watermarklab.internal.wording.Wording;
 
 /**
@@ -15,16 +17,24 @@ import org.watermarklab.internal.wording.Wording;
  *
  * @param below the replay with one millisecond less; null if the bound is 0
  * @param recordType the type that the assigner gets; null if it has no one simple name
+ * @param sqlColumns the time columns, if {@code WATERMARK FOR} makes the watermarks
  */
 public record Advice(
     String percent,
     Trial trial,
     @Nullable Trial below,
     @Nullable String recordType,
+    List<String> sqlColumns,
     List<String> warnings) {
 
   /** The line is based on the watermarks that Flink was offered, whichever assigner made them. */
   public Optional<String> strategy() {
+    if (!sqlColumns.isEmpty()) {
+      return Optional.of(
+          sqlColumns.stream()
+              .map(column -> SqlScript.watermarkClause(column, trial.bound()))
+              .collect(Collectors.joining("\n")));
+    }
     String line = "WatermarkStrategy.<%s>forBoundedOutOfOrderness(Duration.ofMillis(%dL))";
     return trial.lag() < 0
         ? Optional.empty()
@@ -60,6 +70,10 @@ public record Advice(
               + format(" Duration.ofMillis(%dL).", trial.bound()));
     }
     report.code(strategy().orElseThrow());
+    if (!sqlColumns.isEmpty()) {
+      return report.footnote(
+          "Put this into the CREATE TABLE, for its time column. The search assumes that a larger bound never loses more.");
+    }
     if (trial.lag() != trial.bound() + 1) {
       report.say(
           format(
@@ -89,6 +103,12 @@ public record Advice(
           format(
               "With this bound, windows were cleared with %s that no firing had reported. Check the trigger.",
               Wording.count(trial.unreported(), "record")));
+    }
+    if (trial.lateInSqlJoins() > 0) {
+      report.warn(
+          format(
+              "With this bound, %s went into a join that may have removed their partners. They count as kept.",
+              Wording.count(trial.lateInSqlJoins(), "late record")));
     }
     if (trial.unwatchedLate() > 0) {
       report.warn(

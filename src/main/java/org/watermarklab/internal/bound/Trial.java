@@ -12,13 +12,13 @@ import org.watermarklab.internal.model.Element;
 import org.watermarklab.internal.model.Losses;
 import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.model.OpenWindow;
+import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.RunListener;
 import org.watermarklab.internal.model.Visit;
 import org.watermarklab.internal.model.Walk;
 import org.watermarklab.internal.model.WindowFiring;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Firing;
-import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 
 /**
@@ -29,6 +29,7 @@ import org.watermarklab.trace.Place;
  * @param partlyLost those that missed a closed window, but joined another
  * @param unreported those that a window held when it was cleared, and no firing had reported
  * @param unwatchedLate the late elements that went into code that the lab cannot see into
+ * @param lateInSqlJoins the late rows that a SQL join took, and that may have missed partners
  * @param fired the windows and CEP matches that a watermark fired before the input ended
  * @param firedAtEnd those that only the end of input fired
  * @param medianWait of those that fired; -1 if none did
@@ -43,6 +44,7 @@ public record Trial(
     int partlyLost,
     int unreported,
     int unwatchedLate,
+    int lateInSqlJoins,
     int fired,
     int firedAtEnd,
     long medianWait,
@@ -63,6 +65,7 @@ public record Trial(
         losses.partlyMissedRecords(),
         losses.unreportedRecords(),
         losses.unwatchedLate().stream().mapToInt(Losses.UnwatchedLate::count).sum(),
+        losses.lateInSqlJoins(),
         waits.length,
         seen.firedAtEnd,
         waits.length == 0 ? -1 : Delays.percentile(waits, 50),
@@ -136,7 +139,7 @@ public record Trial(
     @Override
     public void visited(Visit visit) {
       if (visit.element().producer() instanceof Match match
-          && match.place().operator().kind() == Operator.Kind.CEP
+          && Operators.matchesAtWatermarks(match.place().operator())
           && !match.equals(lastMatch)) {
         lastMatch = match;
         resultFor(visit.timestamp());

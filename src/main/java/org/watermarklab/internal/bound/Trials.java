@@ -41,11 +41,18 @@ public final class Trials {
   private final Replayer replayer;
   private final List<Trial> swept = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  private List<String> sqlColumns;
   private @Nullable String recordType;
   private long largestDelay;
   private long span;
 
-  public Trials(Replayer replayer, List<Long> given) {
+  /**
+   * Replays the job with each bound, or with round ones if none is given.
+   *
+   * @param sqlColumns the columns in the job's {@code WATERMARK FOR} clauses, if they are known
+   */
+  public Trials(Replayer replayer, List<Long> given, List<String> sqlColumns) {
+    this.sqlColumns = sqlColumns;
     this.replayer = replayer;
     try (Kernel.ProgressBar progress = new Kernel.ProgressBar()) {
       progress.show(0, Math.max(1, given.size()));
@@ -104,7 +111,12 @@ public final class Trials {
         }
       }
       return new Advice(
-          target.toPlainString(), high, tried.get(low), recordType, warningsOn(tried.values()));
+          target.toPlainString(),
+          high,
+          tried.get(low),
+          recordType,
+          sqlColumns,
+          warningsOn(tried.values()));
     }
   }
 
@@ -124,7 +136,8 @@ public final class Trials {
             "Fired",
             "Missed some windows",
             "Never reported",
-            "Late in your own code"));
+            "Late in your own code",
+            "Late in a join"));
     for (Trial trial : swept) {
       rows.add(
           List.of(
@@ -136,7 +149,8 @@ public final class Trials {
               format("%,d of %,d", trial.fired(), trial.fired() + trial.firedAtEnd()),
               format("%,d", trial.partlyLost()),
               format("%,d", trial.unreported()),
-              format("%,d", trial.unwatchedLate())));
+              format("%,d", trial.unwatchedLate()),
+              format("%,d", trial.lateInSqlJoins())));
     }
     List<Boolean> shown =
         List.of(
@@ -148,7 +162,8 @@ public final class Trials {
             hasWaits,
             swept.stream().anyMatch(trial -> trial.partlyLost() > 0),
             swept.stream().anyMatch(trial -> trial.unreported() > 0),
-            swept.stream().anyMatch(trial -> trial.unwatchedLate() > 0));
+            swept.stream().anyMatch(trial -> trial.unwatchedLate() > 0),
+            swept.stream().anyMatch(trial -> trial.lateInSqlJoins() > 0));
     return report
         .table(
             rows.stream()
@@ -182,6 +197,9 @@ public final class Trials {
       throw new IllegalArgumentException(
           "No record reaches an event-time window, an interval join or a CEP pattern in this job. A"
               + " sweep counts what those drop, not what your own code does. Disorder.of(...) needs no job.");
+    }
+    if (sqlColumns.isEmpty() && recording.topology().sql().makesWatermarks()) {
+      sqlColumns = List.of("ts");
     }
     Survey survey = Survey.of(recording);
     survey.stampsByAssigner().values().forEach(this::measureDisorder);

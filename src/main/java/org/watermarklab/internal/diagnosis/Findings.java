@@ -29,6 +29,7 @@ public final class Findings {
   public static Findings of(Recording recording) {
     Findings findings = new Findings(recording);
     findings.check(recording);
+    findings.found.replaceAll(new SqlCures(findings.survey)::applyTo);
     findings.found.sort(Comparator.comparing(finding -> !finding.serious()));
     Set<Finding.Kind> kinds = EnumSet.noneOf(Finding.Kind.class);
     findings.found.removeIf(finding -> !kinds.add(finding.kind()));
@@ -58,6 +59,9 @@ public final class Findings {
     if (!survey.neverCleared().isEmpty()) {
       reservations.add(
           "Flink never cleared " + Wording.count(survey.neverCleared().size(), "window"));
+    }
+    if (losses.lateInSqlJoins() > 0) {
+      reservations.add(Wording.lateInSqlJoins(losses));
     }
     if (!losses.unwatchedLate().isEmpty()) {
       reservations.add(words.unwatched(losses.unwatchedLate()));
@@ -93,6 +97,7 @@ public final class Findings {
       if (survey.lastRestart().isPresent()) {
         found.addAll(new RestartChecks(Refirings.of(recording), words).find());
       }
+      found.addAll(new SqlChecks(survey, words).find());
     }
   }
 

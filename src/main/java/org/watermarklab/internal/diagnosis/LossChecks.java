@@ -95,7 +95,7 @@ record LossChecks(Survey survey, Wording words) {
             .flatMap(Optional::stream)
             .toList();
     Stream<String> rules =
-        examples.stream().map(visit -> rule(visit.place().operator())).distinct();
+        examples.stream().map(visit -> Wording.lateRule(visit.place().operator())).distinct();
     return note(
         Kind.LATE_RECORDS,
         "%s came at or behind the watermark%s: %s still counted, %s dropped%s."
@@ -127,14 +127,6 @@ record LossChecks(Survey survey, Wording words) {
             words.time(visit.timestamp()),
             words.time(visit.watermark()),
             outcome);
-  }
-
-  private static String rule(Operator operator) {
-    return switch (operator.kind()) {
-      case CEP -> "CEP drops every record that is at or behind the watermark.";
-      case INTERVAL_JOIN -> "An interval join drops every record that is behind the watermark.";
-      default -> "A window drops a late record only when all its windows have closed.";
-    };
   }
 
   private String cureForDrop(Visit drop) {
@@ -178,7 +170,9 @@ record LossChecks(Survey survey, Wording words) {
       return "No record was dropped, but allowed lateness made a window fire again. If results"
           + " cannot be corrected after they are sent, wait with a larger bound instead.";
     }
-    return survey.losses().unreportedRecords() > 0 || !survey.losses().unwatchedLate().isEmpty()
+    return survey.losses().unreportedRecords() > 0
+            || survey.losses().lateInSqlJoins() > 0
+            || !survey.losses().unwatchedLate().isEmpty()
         ? "None of these was dropped. The other findings say what else may be missing."
         : "None is needed: no record was dropped.";
   }

@@ -18,6 +18,7 @@ import org.watermarklab.internal.wording.Wording;
 import org.watermarklab.trace.Finding;
 import org.watermarklab.trace.Finding.Kind;
 import org.watermarklab.trace.Firing;
+import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Window;
 
 /** Looks for what surprises people about windows and timers even when the watermarks are right. */
@@ -75,7 +76,9 @@ record WindowChecks(Survey survey, Wording words) {
             .formatted(
                 producer instanceof TimerFiring firing
                     ? Wording.capital(words.timer(firing.timer()))
-                    : "The pattern",
+                    : producer.place().operator().kind() == Operator.Kind.CEP
+                        ? "The pattern"
+                        : "A row",
                 Wording.results(producer.results())),
         "A live stream has no end, so there such a result waits until a newer record raises the"
             + " watermark. Check that your stream brings such records soon enough.");

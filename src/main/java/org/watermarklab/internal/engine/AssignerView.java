@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
@@ -24,6 +25,9 @@ final class AssignerView {
           "org.apache.flink.api.common.eventtime.BoundedOutOfOrdernessWatermarks",
           "org.apache.flink.streaming.api.functions.timestamps.AscendingTimestampExtractor",
           "org.apache.flink.streaming.api.functions.timestamps.BoundedOutOfOrdernessTimestampExtractor");
+
+  private static final String SQL_GENERATOR =
+      "org.apache.flink.table.runtime.generated.GeneratedWatermarkGeneratorSupplier$DefaultWatermarkGenerator";
 
   final String name;
 
@@ -50,11 +54,20 @@ final class AssignerView {
             : periodic ? AssignerMethod.GET_CURRENT_WATERMARK : AssignerMethod.ON_PERIODIC_EMIT;
     assigner = unwrap(generator);
     name = Values.typeName(assigner.getClass());
+    // The other fields of SQL's generator hold generated code and settings.
     fields =
-        Stream.concat(
-                Values.fields(assigner.getClass()).stream(), staticFields(assigner.getClass()))
-            .toList();
+        sqlGenerator().isPresent()
+            ? List.of(SqlFields.field(assigner, "currentWatermark"))
+            : Stream.concat(
+                    Values.fields(assigner.getClass()).stream(), staticFields(assigner.getClass()))
+                .toList();
     lastValues = new Object[fields.size()];
+  }
+
+  /** The generator of a {@code WATERMARK FOR} in a source, if this is one. */
+  Optional<Object> sqlGenerator() {
+    return Optional.of(assigner)
+        .filter(object -> object.getClass().getName().equals(SQL_GENERATOR));
   }
 
   /** Whether the methods that make its watermarks are Flink's own, and not overridden. */

@@ -117,6 +117,8 @@ final class Cluster {
     settings.setString("heartbeat.interval", "1 d");
     settings.setString("heartbeat.timeout", "30 d");
     // Lockstep keeps one element in flight, so little memory is needed.
+    // Each window operator of SQL's needs some megabytes of this. They are taken only when needed.
+    settings.setString("taskmanager.memory.managed.size", 32 * Capacity.slots() + " mb");
     settings.setString("taskmanager.memory.segment-size", BUFFER_KILOBYTES + " kb");
     settings.setString("taskmanager.memory.network.min", Capacity.networkMegabytes() + " mb");
     settings.setString("taskmanager.memory.network.max", Capacity.networkMegabytes() + " mb");

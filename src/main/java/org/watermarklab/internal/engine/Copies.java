@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -11,6 +12,7 @@ import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.recording.Values;
 
 /**
  * Copies one operator's values for the trace, since the job may go on to change them. Each
@@ -21,6 +23,8 @@ final class Copies {
   private final StreamTask<?, ?> task;
   private final Map<OutputTag<?>, TypeSerializer<?>> sideOutputs = new HashMap<>();
   private final Map<Integer, TypeSerializer<Object>> inputs = new HashMap<>();
+  private final IdentityHashMap<TypeSerializer<?>, SqlRows> sqlRows = new IdentityHashMap<>();
+  private @Nullable TypeSerializer<Object> keys;
   private @Nullable TypeSerializer<Object> output;
 
   Copies(StreamConfig config, StreamTask<?, ?> task) {
@@ -30,7 +34,7 @@ final class Copies {
 
   /** Copies a value that came on input 1 or 2. */
   Object ofInput(int input, Object value) {
-    return serializerOf(input).copy(value);
+    return copy(serializerOf(input), value);
   }
 
   /** A value that came on input 1, as Flink writes it into a checkpoint. */
@@ -44,7 +48,7 @@ final class Copies {
     return bytes.wrapAsByteBuffer();
   }
 
-  private TypeSerializer<Object> serializerOf(int input) {
+  TypeSerializer<Object> serializerOf(int input) {
     TypeSerializer<Object> serializer = inputs.get(input);
     if (serializer == null) {
       serializer =
@@ -55,18 +59,40 @@ final class Copies {
     return serializer;
   }
 
+  /** An internal row of SQL's becomes a Row, which a person can read. */
+  private Object copy(TypeSerializer<Object> serializer, Object value) {
+    return SqlNodes.isForRows(serializer)
+        ? sqlRows(serializer).toRow(value)
+        : serializer.copy(value);
+  }
+
+  String textOfKey(Object key) {
+    if (keys == null) {
+      keys = config.getStateKeySerializer(task.getUserCodeClassLoader());
+    }
+    return SqlNodes.isForRows(keys) ? sqlRows(keys).keyText(key) : Values.text(key);
+  }
+
+  private SqlRows sqlRows(TypeSerializer<?> serializer) {
+    return sqlRows.computeIfAbsent(serializer, type -> new SqlRows(type));
+  }
+
   /** Without object reuse, what reaches the sink for results is already a copy of its own. */
-  @Nullable Object ofResult(@Nullable Object value) {
-    return value != null && task.getExecutionConfig().isObjectReuseEnabled()
+  @Nullable Object ofResult(@Nullable Object value, boolean isSql) {
+    return value != null && (isSql || task.getExecutionConfig().isObjectReuseEnabled())
         ? ofInput(1, value)
         : value;
   }
 
   @Nullable Object ofOutput(@Nullable Object value) {
+    return value == null ? null : copy(outputSerializer(), value);
+  }
+
+  TypeSerializer<Object> outputSerializer() {
     if (output == null) {
       output = config.getTypeSerializerOut(task.getUserCodeClassLoader());
     }
-    return value == null ? null : output.copy(value);
+    return output;
   }
 
   @SuppressWarnings("unchecked")

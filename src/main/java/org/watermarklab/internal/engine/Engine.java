@@ -1,7 +1,11 @@
 package org.watermarklab.internal.engine;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import org.apache.flink.api.connector.source.Source;
@@ -17,6 +21,7 @@ import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.Topology;
+import org.watermarklab.internal.sql.SqlScript;
 
 /** Builds a learner's job, runs it over its sources' feeds, and returns what was recorded. */
 public final class Engine {
@@ -56,6 +61,12 @@ public final class Engine {
   public static <T> Outcome run(Feed<T> feed, Builder<T> builder, Class<?> jobClass) {
     CallersClasses loader = CallersClasses.of(List.of(feed), jobClass);
     return withContextLoader(loader, () -> buildAndRun(feed, builder, loader));
+  }
+
+  /** Replays the feeds through the tables of those names in a script. */
+  public static Outcome run(Map<String, Feed<?>> tables, SqlScript script) {
+    CallersClasses loader = CallersClasses.of(List.copyOf(tables.values()), Engine.class);
+    return withContextLoader(loader, () -> ScriptRun.run(tables, script, loader));
   }
 
   /** Calls a program's {@code main}, and replays the job that it executes. */
@@ -105,14 +116,24 @@ public final class Engine {
           "The job returned a stream of another environment. Use the one that the replay passes"
               + " in: run((env, stream) -> ...).");
     }
-    env.addOperator(
-        ResultsOperator.after(results.getTransformation(), "results", results.getParallelism()));
-    StreamGraph graph = env.getStreamGraph();
+    StreamGraph graph = env.graphEndingIn(results);
     List<JobSource> sources = new ArrayList<>();
+    Set<String> tables = new LinkedHashSet<>();
     for (StreamNode node : JobSource.nodesOf(graph)) {
-      sources.add(env.replayableSource(node).orElseThrow(() -> notAReplay(node)));
+      Optional<String> table = SqlNodes.replayTableAt(node);
+      table.ifPresent(tables::add);
+      sources.add(
+          table.isPresent()
+              ? env.tableSource(node, feed)
+              : env.replayableSource(node).orElseThrow(() -> notAReplay(node)));
     }
-    if (sources.stream().noneMatch(source -> source.feed().equals(feed))) {
+    if (tables.size() > 1) {
+      throw new Refusal(
+          "The tables "
+              + tables
+              + " would all read the same replay. Give each its own with Sql.table(name, replay).andTable(name, replay), or with a Program.");
+    }
+    if (tables.isEmpty() && sources.stream().noneMatch(source -> source.feed().equals(feed))) {
       throw new Refusal(
           "The job does not read the replayed records. Build it on the stream or the source that"
               + " the replay passes in.");
@@ -140,6 +161,7 @@ public final class Engine {
 
     JobShape shape = new JobShape(graph, sources);
     Schedule schedule = new Schedule(sources.stream().map(source -> source.in(shape)).toList());
+    JobCheck.checkRestarts(shape.topology(), schedule);
     Instrumentation.apply(graph, shape, id);
     JobGraph job = graph.getJobGraph(loader, null);
     Topology topology = shape.topology();

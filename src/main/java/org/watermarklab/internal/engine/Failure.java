@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.flink.types.NullFieldException;
 import org.apache.flink.util.SerializedThrowable;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.sql.SqlMistakes;
 import org.watermarklab.trace.Place;
 
 /**
@@ -113,6 +114,10 @@ record Failure(String message, Throwable cause) {
     }
     String where = moment.isEmpty() ? "" : " " + moment;
     Optional<String> method = learnersMethod(root.getStackTrace());
+    Optional<String> sqlMistake = moment.isEmpty() ? SqlMistakes.in(thrown) : Optional.empty();
+    if (sqlMistake.isPresent()) {
+      return new Failure(sqlMistake.get(), root);
+    }
     if (root instanceof Refusal || root instanceof OutOfMemoryError) {
       String reason = root instanceof Refusal ? root.getMessage() : Capacity.heapAdvice();
       String stopped = "The replay was stopped" + where + ".\n";

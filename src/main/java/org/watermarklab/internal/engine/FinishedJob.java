@@ -47,7 +47,10 @@ final class FinishedJob implements JobClient, CoordinationRequestGateway {
     Object function = ((AbstractUdfStreamOperator<?, ?>) sink.getOperator()).getUserFunction();
     TypeSerializer<Object> serializer = Internal.COLLECT_SERIALIZER.get(function);
     List<byte[]> serialized = new ArrayList<>();
-    for (Object value : results) {
+    // The trace has SQL's results as Rows, but the sink would have got the planner's internal rows.
+    SqlRows rows = SqlNodes.isForRows(serializer) ? new SqlRows(serializer) : null;
+    for (Object result : results) {
+      Object value = rows == null ? result : rows.toInternal(result);
       serialized.add(InstantiationUtil.serializeToByteArray(serializer, value));
     }
     var accumulator = new SerializedListAccumulator<byte[]>();

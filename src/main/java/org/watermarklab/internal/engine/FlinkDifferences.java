@@ -74,6 +74,15 @@ final class FlinkDifferences {
     }
   }
 
+  /**
+   * The probes for SQL know the operators of Flink 1.20, and Flink 2 has rewritten many of them.
+   */
+  static void checkCanRunSql() {
+    if (!FLINK_1) {
+      throw new Refusal("A replay runs SQL only on Flink 1.20, and this is Flink " + VERSION + ".");
+    }
+  }
+
   /** Flink 2 has removed the two old assigner interfaces, and their adapters with them. */
   static boolean has(Internal field) {
     return FLINK_1

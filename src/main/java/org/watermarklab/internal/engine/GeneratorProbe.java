@@ -19,6 +19,7 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
   private final OutputProbe<?> subtask;
   private final Recorder recorder;
   private final AssignerView assigner;
+  private final @Nullable SqlStamps sqlStamps;
   private long splitWatermark = Long.MIN_VALUE;
   private boolean splitIdle;
   private @Nullable Long offered;
@@ -34,12 +35,14 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
     this.recorder = subtask.recorder;
     this.assigner = new AssignerView(generator);
     subtask.session.assignerViews.put(place.id(), assigner);
+    this.sqlStamps = assigner.sqlGenerator().map(sql -> new SqlStamps(sql, subtask)).orElse(null);
     describeWith(null);
   }
 
   private void describeWith(@Nullable String recordType) {
     boolean punctuated = assigner.methodOnEvent == AssignerMethod.CHECK_AND_GET_NEXT_WATERMARK;
-    recorder.describe(place, new GeneratorType(assigner.isFlinksOwn(), punctuated, recordType));
+    boolean fixedRule = sqlStamps == null ? assigner.isFlinksOwn() : sqlStamps.followsTheColumn();
+    recorder.describe(place, new GeneratorType(fixedRule, punctuated, recordType));
   }
 
   private void noteClassOf(@Nullable Object value) {
@@ -51,6 +54,10 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
   }
 
   long stamp(TimestampAssigner<Object> timestamps, Object value, long previous) {
+    if (sqlStamps != null) {
+      sqlStamps.before(value, watermark());
+      return timestamps.extractTimestamp(value, previous);
+    }
     noteClassOf(value);
     Map<String, String> before = recorder.wantsDetail() ? assigner.fields() : null;
     long timestamp = timestamps.extractTimestamp(value, previous);
@@ -63,6 +70,10 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
 
   @Override
   public void onEvent(Object value, long timestamp, WatermarkOutput output) {
+    if (sqlStamps != null) {
+      sqlStamps.after(place);
+      describeWith(null);
+    }
     AssignerMethod method = assigner.methodOnEvent;
     if (method != null && recorder.wantsDetail()) {
       detailed(method, timestamp, () -> generator.onEvent(value, timestamp, new Offers(output)));

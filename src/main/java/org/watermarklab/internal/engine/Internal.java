@@ -11,6 +11,7 @@ enum Internal {
       "threadLocalContextEnvironmentFactory"),
   COLLECT_SERIALIZER("streaming.api.operators.collect.CollectSinkFunction", "serializer"),
   COLLECT_ACCUMULATOR("streaming.api.operators.collect.CollectSinkFunction", "accumulatorName"),
+  TRANSFORMATION_TYPE("api.dag.Transformation", "outputType"),
   NODE_FACTORY("streaming.api.graph.StreamNode", "operatorFactory"),
   NODE_TASK_CLASS("streaming.api.graph.StreamNode", "jobVertexClass"),
   FACTORY_SOURCE("streaming.api.operators.SourceOperatorFactory", "source"),

@@ -11,6 +11,7 @@ import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
 import org.apache.flink.streaming.runtime.tasks.MultipleInputStreamTask;
+import org.watermarklab.internal.recording.Topology;
 
 /** Refuses, by name, what a replay cannot do as a live job would. */
 final class JobCheck {
@@ -69,6 +70,13 @@ final class JobCheck {
             "NOTE Flink ignores withWatermarkAlignment in assignTimestampsAndWatermarks. Give the"
                 + " strategy to env.fromSource(...) instead.")
         : List.of();
+  }
+
+  /** SQL's windows restore a watermark of their own, which the probes would not know of. */
+  static void checkRestarts(Topology topology, Schedule schedule) {
+    refuseIf(
+        !topology.sql().isEmpty() && !schedule.restarts().isEmpty(),
+        "a restart of a job that has SQL in it");
   }
 
   private static void refuseIf(boolean unsupported, String what) {

@@ -14,6 +14,7 @@ import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.windowing.triggers.EventTimeTrigger;
 import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
+import org.watermarklab.internal.recording.SqlPlan;
 import org.watermarklab.internal.recording.Topology;
 import org.watermarklab.internal.recording.Values;
 import org.watermarklab.trace.Operator;
@@ -25,6 +26,7 @@ final class JobShape {
   private final List<List<Place>> inputs = new ArrayList<>();
   private final Map<Integer, List<Place>> subtasksByNode = new HashMap<>();
   private final Map<String, Integer> namesUsed = new HashMap<>();
+  private final Map<Operator, Long> sqlOperators = new HashMap<>();
 
   JobShape(StreamGraph graph, List<JobSource> sources) {
     Map<Integer, List<String>> splitsByNode = new HashMap<>();
@@ -33,6 +35,9 @@ final class JobShape {
         graph.getStreamNodes().stream().sorted(Comparator.comparingInt(StreamNode::getId)).toList();
     for (StreamNode node : upstreamFirst) {
       Operator operator = describe(node);
+      if (SqlNodes.isSql(node)) {
+        sqlOperators.put(operator, SqlNodes.watermarkDelay(node));
+      }
       List<Place> splits = new ArrayList<>();
       if (operator.kind() == Operator.Kind.ASSIGNER) {
         for (String name : splitsByNode.getOrDefault(node.getId(), List.of())) {
@@ -63,7 +68,8 @@ final class JobShape {
   }
 
   Topology topology() {
-    return new Topology(List.copyOf(places), List.copyOf(inputs));
+    return new Topology(
+        List.copyOf(places), List.copyOf(inputs), new SqlPlan(Map.copyOf(sqlOperators)));
   }
 
   List<Place> subtasksOf(int node) {
@@ -94,6 +100,9 @@ final class JobShape {
         factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
     String name = node.getOperatorName();
     Operator.Kind kind = OperatorKinds.kindOf(operator);
+    if (kind == Operator.Kind.OTHER && SqlNodes.isSql(node)) {
+      kind = SqlOperatorKinds.kindOf(operator);
+    }
     long lateness = 0;
     String customTrigger = null;
     if (operator instanceof ResultsOperator) {

@@ -2,22 +2,28 @@ package org.watermarklab.internal.engine;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.flink.streaming.api.operators.StreamOperator;
-import org.watermarklab.internal.recording.Values;
 
 /** An operator's current key as text, with one shared string for each key. */
 final class KeyNames {
   private final StreamOperator<?> operator;
   private final boolean keyed;
+  private final Function<Object, String> text;
   private final Map<Object, String> names = new HashMap<>();
 
-  KeyNames(StreamOperator<?> operator, boolean keyed) {
+  KeyNames(StreamOperator<?> operator, boolean keyed, Function<Object, String> text) {
+    this.text = text;
     this.operator = operator;
     this.keyed = keyed;
   }
 
   String current() {
     Object key = keyed ? operator.getCurrentKey() : null;
-    return key == null ? "" : names.computeIfAbsent(key, Values::text);
+    return key == null ? "" : nameOf(key);
+  }
+
+  String nameOf(Object key) {
+    return names.computeIfAbsent(key, text);
   }
 }

@@ -43,6 +43,14 @@ interface KindProbe {
     flink.run();
   }
 
+  /** Whether the trace should list the elements that come here. Accumulators are not records. */
+  default boolean recordsElements() {
+    return true;
+  }
+
+  /** The operator emits a watermark, having fired the timers that it made due. */
+  default void emitsWatermark(long watermark) {}
+
   /** Whether the trace should list the timers that fire here. A window has firings instead. */
   default boolean recordsTimers() {
     return true;

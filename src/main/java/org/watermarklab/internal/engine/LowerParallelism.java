@@ -101,7 +101,7 @@ final class LowerParallelism {
     JobSource source = sources.get(node.getId());
     return source != null
         ? JobShape.makesWatermarks(source.strategy())
-        : JobShape.isAssignerOperator(node);
+        : JobShape.isAssignerOperator(node) || SqlNodes.isAssigner(node);
   }
 
   private static boolean hasOperatorState(StreamNode node) {

@@ -1,11 +1,13 @@
 package org.watermarklab.internal.engine;
 
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.streaming.api.operators.StreamFilter;
 import org.apache.flink.streaming.api.operators.StreamFlatMap;
 import org.apache.flink.streaming.api.operators.StreamGroupedReduceOperator;
 import org.apache.flink.streaming.api.operators.StreamMap;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamProject;
 import org.apache.flink.streaming.api.operators.StreamSink;
 import org.apache.flink.streaming.api.operators.co.CoStreamFlatMap;
@@ -44,7 +46,18 @@ final class OperatorKinds {
         : Operator.Kind.OTHER;
   }
 
-  static KindProbe probeFor(StreamOperator<?> operator, OutputProbe<?> output, KeyNames keys) {
+  static KindProbe probeFor(
+      StreamOperatorFactory<?> factory,
+      StreamOperator<?> operator,
+      OutputProbe<?> output,
+      KeyNames keys) {
+    Optional<KindProbe> sql =
+        output.isSql
+            ? SqlOperatorKinds.probeFor(factory, operator, output, keys)
+            : Optional.empty();
+    if (sql.isPresent()) {
+      return sql.get();
+    }
     if (operator instanceof WindowOperator<?, ?, ?, ?, ?> window) {
       return new WindowProbe(window, output, keys);
     }

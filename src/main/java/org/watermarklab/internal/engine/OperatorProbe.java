@@ -11,6 +11,7 @@ import java.util.Set;
 import org.apache.flink.runtime.state.ttl.TtlTimeProvider;
 import org.apache.flink.streaming.api.operators.Input;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -34,12 +35,17 @@ final class OperatorProbe implements InvocationHandler {
   private final boolean startsTask;
   private final KeyNames keys;
   private final KindProbe kindProbe;
+  private final @Nullable SqlRowTimes rowTimes;
   private final boolean chainedForReplay;
   private final EndlessTimerCheck eventTimeTimers;
   private final EndlessTimerCheck processingTimeTimers;
   private long lastInputWatermark = Long.MIN_VALUE;
 
-  static Object around(StreamOperator<?> operator, OutputProbe<?> output, ProbedFactory.Node node) {
+  static Object around(
+      StreamOperatorFactory<?> factory,
+      StreamOperator<?> operator,
+      OutputProbe<?> output,
+      ProbedFactory.Node node) {
     Set<Class<?>> interfaces = new LinkedHashSet<>();
     for (Class<?> type = operator.getClass(); type != null; type = type.getSuperclass()) {
       for (Class<?> implemented : type.getInterfaces()) {
@@ -51,11 +57,14 @@ final class OperatorProbe implements InvocationHandler {
     return Proxy.newProxyInstance(
         operator.getClass().getClassLoader(),
         interfaces.toArray(Class<?>[]::new),
-        new OperatorProbe(operator, output, node));
+        new OperatorProbe(factory, operator, output, node));
   }
 
   private OperatorProbe(
-      StreamOperator<?> operator, OutputProbe<?> output, ProbedFactory.Node node) {
+      StreamOperatorFactory<?> factory,
+      StreamOperator<?> operator,
+      OutputProbe<?> output,
+      ProbedFactory.Node node) {
     this.operator = operator;
     this.output = output;
     this.session = output.session;
@@ -63,13 +72,17 @@ final class OperatorProbe implements InvocationHandler {
     this.recorder = output.recorder;
     this.kind = output.place.operator().kind();
     this.startsTask = node.startsTask();
-    this.keys = new KeyNames(operator, node.keyed());
+    this.keys = new KeyNames(operator, node.keyed(), output.copies::textOfKey);
     this.chainedForReplay = node.chainedForReplay();
     this.eventTimeTimers =
         new EndlessTimerCheck(session.limits, () -> TimerTaps.pending(operator, true));
     this.processingTimeTimers =
         new EndlessTimerCheck(session.limits, () -> TimerTaps.pending(operator, false));
-    this.kindProbe = OperatorKinds.probeFor(operator, output, keys);
+    this.kindProbe = OperatorKinds.probeFor(factory, operator, output, keys);
+    this.rowTimes =
+        output.isSql
+            ? new SqlRowTimes(output, operator instanceof TwoInputStreamOperator ? 2 : 1)
+            : null;
     output.reportTo(kindProbe);
     if (operator instanceof TwoInputStreamOperator
         && Internal.COMBINED_WATERMARK.isDeclaredBy(operator)) {
@@ -120,7 +133,12 @@ final class OperatorProbe implements InvocationHandler {
         forward(method, arguments);
       }
       case "open" -> {
-        task.guard(operator::open);
+        if (output.isSql) {
+          // It compiles its generated code now, which is slow the first time and is not a step.
+          operator.open();
+        } else {
+          task.guard(operator::open);
+        }
         TimerTaps.onFiring(operator, this::fire);
         kindProbe.opened();
         Optional.ofNullable(session.probeStates.remove(output.place.id()))
@@ -159,11 +177,20 @@ final class OperatorProbe implements InvocationHandler {
     // The sender may also have written this element to the network. That goes first, while it is
     // still known which record it was made from.
     output.deliver();
+    if (kindProbe.recordsElements()) {
+      recordElement(input, element);
+    }
+    kindProbe.process(input, element, flink);
+  }
+
+  private void recordElement(int input, StreamRecord<Object> element) throws Exception {
     int side = CoGroupSides.isSecond(element.getValue()) ? 2 : input;
     if (side != 1 || recorder.producer != null) {
       recorder.add(new Fact.Incoming(output.place, side, recorder.producer));
     }
-    long timestamp = element.getTimestamp();
+    long timestamp =
+        rowTimes == null ? element.getTimestamp() : rowTimes.timeOf(input, element, kindProbe);
+    output.timestampReceived = timestamp;
     eventTimeTimers.elementReceived(timestamp);
     if (kind != Operator.Kind.ASSIGNER) {
       recorder.add(
@@ -171,10 +198,9 @@ final class OperatorProbe implements InvocationHandler {
               output.place, recorder.origin, keys.current(), timestamp, output.watermark()));
     }
     if (kind == Operator.Kind.RESULTS) {
-      Object value = output.copies.ofResult(element.getValue());
+      Object value = output.copies.ofResult(element.getValue(), output.isSql);
       recorder.add(new Fact.Emitted(output.place, recorder.origin, value, timestamp, null));
     }
-    kindProbe.process(input, element, flink);
   }
 
   private void processWatermark(Watermark watermark) throws Exception {

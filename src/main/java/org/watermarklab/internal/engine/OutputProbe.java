@@ -23,6 +23,10 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
   final Place place;
   final Recorder recorder;
   final Copies copies;
+  final boolean isSql;
+
+  /** The timestamp of the latest element to come here. A row of SQL's has it in a column. */
+  long timestampReceived;
 
   private final Output<StreamRecord<T>> output;
   private final int taskNode;
@@ -40,6 +44,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
     this.session = session;
     this.place = place;
     this.recorder = session.recorder;
+    this.isSql = session.topology.sql().has(place.operator());
     this.output = parameters.getOutput();
     this.copies = new Copies(parameters.getStreamConfig(), parameters.getContainingTask());
     this.taskNode = Lockstep.nodeOf(parameters.getContainingTask());
@@ -79,7 +84,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
   void recordDrop(int input, StreamRecord<?> late, String key, boolean sideOutput) {
     Object value = copies.ofInput(input, late.getValue());
     recorder.add(
-        new Drop(place, recorder.origin, value, key, late.getTimestamp(), watermark, sideOutput));
+        new Drop(place, recorder.origin, value, key, timestampReceived, watermark, sideOutput));
   }
 
   void recordProduced(StreamRecord<?> element) {
@@ -119,6 +124,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
   @Override
   public void emitWatermark(Watermark mark) {
     readCombinedWatermark();
+    kindProbe.emitsWatermark(mark.getTimestamp());
     // Most operators only pass on the watermark that was recorded when it reached them.
     boolean isNew =
         place.operator().kind() == Operator.Kind.ASSIGNER || mark.getTimestamp() > watermark;

@@ -34,7 +34,9 @@ interface PredictableGenerator {
     boolean changesOnlyWithRecords =
         generator instanceof NoWatermarksGenerator
             || Internal.PUNCTUATED_ASSIGNER.isDeclaredBy(generator)
-            || new AssignerView(generator).isFlinksOwn();
+            || new AssignerView(generator).isFlinksOwn()
+            // SQL evaluates its expression for a row, and at a tick only repeats the highest value.
+            || new AssignerView(generator).sqlGenerator().isPresent();
     return changesOnlyWithRecords ? Optional.of(() -> Long.MAX_VALUE) : Optional.empty();
   }
 

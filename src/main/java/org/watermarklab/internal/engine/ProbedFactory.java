@@ -76,7 +76,8 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
                 given.getOperatorEventDispatcher(),
                 given.getMailboxExecutor()));
     boolean source = operator instanceof SourceOperator;
-    if (assigner) {
+    // SQL's own assigner operator has no strategy, and gets a KindProbe.
+    if (assigner && (source || Internal.ASSIGNER_STRATEGY.isDeclaredBy(operator))) {
       AssignerProbe.install(
           source ? Internal.SOURCE_STRATEGY : Internal.ASSIGNER_STRATEGY, operator, output);
     }
@@ -88,7 +89,7 @@ class ProbedFactory<T> implements StreamOperatorFactory<T> {
       session.sourceOutputs.put(place.id(), output);
       return (O) operator;
     }
-    return (O) OperatorProbe.around(operator, output, node);
+    return (O) OperatorProbe.around(factory, operator, output, node);
   }
 
   @Override

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,7 +35,6 @@ final class ProgramEnvironment extends ReplayEnvironment {
   private static final Set<String> DEFAULT_SINK_NAMES = Set.of("Unnamed", "Sink");
 
   private final ProgramRun run;
-  private final Map<Integer, Transformation<?>> transformationsById = new HashMap<>();
 
   /** The job's own sinks, by the id of the node that took their place. */
   private final SortedMap<Integer, Transformation<?>> replacedSinks = new TreeMap<>();
@@ -50,9 +48,7 @@ final class ProgramEnvironment extends ReplayEnvironment {
 
   /** The class of the records that a node emits. */
   Class<?> recordClassOf(StreamNode node) {
-    return Optional.ofNullable(transformationsById.get(node.getId()))
-        .<Class<?>>map(transformation -> transformation.getOutputType().getTypeClass())
-        .orElse(Object.class);
+    return typeOf(node).<Class<?>>map(TypeInformation::getTypeClass).orElse(Object.class);
   }
 
   /** The accumulators from which the iterators of {@code executeAndCollect} read their results. */
@@ -125,12 +121,6 @@ final class ProgramEnvironment extends ReplayEnvironment {
     iterators.forEach(iterator -> iterator.setJobClient(job));
     iterators.clear();
     return job;
-  }
-
-  private void index(Transformation<?> transformation) {
-    if (transformationsById.put(transformation.getId(), transformation) == null) {
-      transformation.getInputs().forEach(this::index);
-    }
   }
 
   private Transformation<?> withoutConnector(Transformation<?> original) {

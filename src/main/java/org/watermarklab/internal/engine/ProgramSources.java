@@ -90,7 +90,11 @@ final class ProgramSources {
   private JobSource replace(Found source, Replacement replacement)
       throws IOException, ClassNotFoundException {
     Feed<?> feed = replacement.feed();
-    checkRecords(source, feed.records());
+    if (SqlNodes.isForRows(source.node.getTypeSerializerOut())) {
+      feed = SqlSources.feedFor(source.node, env.typeOf(source.node).orElseThrow(), feed);
+    } else {
+      checkRecords(source, feed.records());
+    }
     Optional<LegacyKafkaConsumer> consumer = LegacyKafkaConsumer.at(source.node);
     WatermarkStrategy<?> strategy = replacement.strategy();
     if (strategy == null && consumer.isPresent()) {

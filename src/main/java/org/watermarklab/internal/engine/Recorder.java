@@ -100,14 +100,19 @@ final class Recorder {
   }
 
   <T> void read(int position, T value, TypeSerializer<T> serializer) {
+    // Counted first, so that a record which cannot be copied is the one named in the failure.
+    read(position, value);
+    values.set(position, serializer.copy(value));
+  }
+
+  /** For a record that the job never gets itself, and so cannot change. */
+  void read(int position, Object value) {
     while (values.size() <= position) {
       values.add(UNREAD);
     }
-    // Counted first, so that a record which cannot be copied is the one named in the failure.
     values.set(position, value);
     lastRead = position + 1;
     origin = lastRead;
-    values.set(position, serializer.copy(value));
   }
 
   void endStep() {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -15,6 +16,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.clusterframework.types.ResourceProfile;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -30,6 +32,7 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
   /** The records of each {@code fromData} source, by the id of its node. */
   private final Map<Integer, Feed<?>> collections = new HashMap<>();
 
+  private final Map<Integer, Transformation<?>> transformationsById = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
 
   ReplayEnvironment(Configuration settings, ClassLoader loader) {
@@ -42,6 +45,28 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
   /** What was changed in the job's settings. */
   List<String> notes() {
     return List.copyOf(notes);
+  }
+
+  /** The type of the records that a node emits. */
+  Optional<TypeInformation<?>> typeOf(StreamNode node) {
+    return Optional.ofNullable(transformationsById.get(node.getId()))
+        .map(Transformation::getOutputType);
+  }
+
+  /** Takes note of a transformation and of all before it. */
+  void index(Transformation<?> transformation) {
+    if (transformationsById.put(transformation.getId(), transformation) == null) {
+      SqlNodes.prepare(transformation);
+      transformation.getInputs().forEach(this::index);
+    }
+  }
+
+  /** The node as the source of a SQL table that reads the feed. */
+  JobSource tableSource(StreamNode node, Feed<?> feed) {
+    WatermarkStrategy<?> strategy =
+        Internal.FACTORY_STRATEGY.get(Objects.requireNonNull(node.getOperatorFactory()));
+    return new JobSource(
+        node, SqlSources.feedFor(node, typeOf(node).orElseThrow(), feed), strategy, false, false);
   }
 
   /** The node as a source that brings its own records: from a replay, or from a collection. */
@@ -79,6 +104,13 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
     return source;
   }
 
+  /** The graph of the job whose results are this stream. */
+  StreamGraph graphEndingIn(DataStream<?> results) {
+    addOperator(
+        ResultsOperator.after(results.getTransformation(), "results", results.getParallelism()));
+    return getStreamGraph();
+  }
+
   @Override
   public StreamGraph getStreamGraph(boolean clearTransformations) {
     StreamGraph graph = generateStreamGraph(transformations);
@@ -91,6 +123,7 @@ class ReplayEnvironment extends StreamExecutionEnvironment {
   @Override
   public StreamGraph generateStreamGraph(List<Transformation<?>> job) {
     JobCheck.checkSettings(this);
+    job.forEach(this::index);
     notes.addAll(JobSettings.adapt(this, configuration));
     StreamGraph graph = super.generateStreamGraph(job);
     FlinkDifferences.makeOperators(graph);

@@ -53,7 +53,12 @@ final class ReplayReader<T> implements SourceReader<T, Split> {
     }
     int index = session.schedule.indexOf(position);
     T record = (T) feed.records().get(index);
-    session.recorder.read(position, record, serializer);
+    if (record instanceof SqlSources.TableRecord table) {
+      session.recorder.read(position, table.record());
+      record = (T) table.row();
+    } else {
+      session.recorder.read(position, record, serializer);
+    }
     ReaderOutput<T> main = Objects.requireNonNull(output);
     SourceOutput<T> target =
         feed.splits().isEmpty()

@@ -88,7 +88,8 @@ final class Schedule {
   }
 
   Object recordAt(int position) {
-    return sourceOf(position).feed().records().get(indexOf(position));
+    Object value = sourceOf(position).feed().records().get(indexOf(position));
+    return value instanceof SqlSources.TableRecord table ? table.record() : value;
   }
 
   long arrivalOf(int position) {

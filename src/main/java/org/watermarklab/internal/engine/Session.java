@@ -26,6 +26,7 @@ final class Session implements AutoCloseable {
   final Recorder recorder;
   final VirtualClock clock;
   final Backlog backlog;
+  final SqlInFlight sql;
 
   /** What each probe knew at the last checkpoint, by place id. */
   final Map<Integer, Object> probeStates = new ConcurrentHashMap<>();
@@ -65,6 +66,7 @@ final class Session implements AutoCloseable {
     this.limits = schedule.limits();
     this.recorder = new Recorder(topology, schedule.size(), limits);
     this.clock = new VirtualClock(schedule.start(), limits);
+    this.sql = new SqlInFlight(recorder);
     this.backlog = new Backlog(schedule, topology, clock);
     this.alignment = new Alignment(this);
   }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.apache.flink.runtime.state.KeyGroupedInternalPriorityQueue;
 import org.apache.flink.streaming.api.operators.InternalTimer;
@@ -29,6 +30,14 @@ final class TimerTaps {
     for (Object service : timerServices(operator)) {
       Internal.TIMER_TARGET.set(
           service, new TargetTap(Internal.TIMER_TARGET.get(service), handler));
+    }
+  }
+
+  /** Tells the namespace of each timer, which for a window is the window, before it fires. */
+  static void beforeFiring(StreamOperator<?> operator, Consumer<Object> listener) {
+    for (Object service : timerServices(operator)) {
+      Internal.TIMER_TARGET.set(
+          service, new NamespaceTap(Internal.TIMER_TARGET.get(service), listener));
     }
   }
 
@@ -73,6 +82,21 @@ final class TimerTaps {
     @Override
     public void onProcessingTime(InternalTimer<Object, Object> timer) throws Exception {
       handler.fire(timer.getTimestamp(), false, () -> target.onProcessingTime(timer));
+    }
+  }
+
+  private record NamespaceTap(Triggerable<Object, Object> target, Consumer<Object> listener)
+      implements Triggerable<Object, Object> {
+    @Override
+    public void onEventTime(InternalTimer<Object, Object> timer) throws Exception {
+      listener.accept(timer.getNamespace());
+      target.onEventTime(timer);
+    }
+
+    @Override
+    public void onProcessingTime(InternalTimer<Object, Object> timer) throws Exception {
+      listener.accept(timer.getNamespace());
+      target.onProcessingTime(timer);
     }
   }
 

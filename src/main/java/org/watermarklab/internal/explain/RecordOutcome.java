@@ -123,7 +123,14 @@ record RecordOutcome(Recording recording, Wording words, RecordPath path) {
           + nameOf(stop)
           + (stop.matchesAreKnown ? ", but matched nothing" : "");
     }
-    return operatorOf(stop).kind() == Operator.Kind.INTERVAL_JOIN
+    if (operatorOf(stop).kind() == Operator.Kind.OVER_AGGREGATION) {
+      return "was counted";
+    }
+    if (stop.matches.stream().allMatch(match -> match.records().size() == 1)
+        && Operators.isSqlJoin(operatorOf(stop))) {
+      return "was emitted without a partner";
+    }
+    return operatorOf(stop).kind() != Operator.Kind.CEP
         ? "was joined with " + count(matches, "record")
         : "was part of " + (matches == 1 ? "a match" : matches + " matches");
   }

@@ -301,12 +301,19 @@ public final class RecordReasons {
     return switch (removal) {
       case CLEARED -> "That window closed before its trigger fired with it.";
       case PURGED -> "The trigger emptied that window without firing.";
+      case BUFFERED ->
+          "Flink still had it in a buffer when that window was due, so the window never got it.";
       case EVICTED -> "The evictor removed it before the window function could get it.";
     };
   }
 
   private void atMatcher(Stop stop, Operator operator) {
     boolean join = operator.kind() == Operator.Kind.INTERVAL_JOIN;
+    boolean pattern = operator.kind() == Operator.Kind.CEP;
+    if (!join && !pattern) {
+      atSqlOperator(stop, operator);
+      return;
+    }
     if (stop.visit.isLate() || stop.visit.fate().isDrop()) {
       lines.add(
           join
@@ -328,6 +335,18 @@ public final class RecordReasons {
     }
     if (!stop.matchesAreKnown) {
       lines.add("The lab cannot tell whether it was part of the operator's other matches.");
+    }
+  }
+
+  private void atSqlOperator(Stop stop, Operator operator) {
+    if (stop.visit.isLate() || stop.visit.fate().isDrop()) {
+      lines.add(Wording.lateRule(operator));
+    }
+    for (Match match : stop.matches) {
+      lines.add(
+          "%s %s, with %s."
+              .formatted(
+                  capital(words.match(match)), when(match.moment()), results(match.results())));
     }
   }
 

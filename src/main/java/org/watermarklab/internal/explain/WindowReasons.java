@@ -193,6 +193,7 @@ public final class WindowReasons {
     return switch (removed.how()) {
       case CLEARED -> "When it closed, no firing had reported " + elements + ".";
       case PURGED -> "The trigger emptied it before a firing had reported " + elements + ".";
+      case BUFFERED -> "When it was due, Flink still had " + elements + " in a buffer.";
       case EVICTED -> "The evictor removed " + elements + " before the window function ran.";
     };
   }

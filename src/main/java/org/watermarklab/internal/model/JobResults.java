@@ -2,13 +2,38 @@ package org.watermarklab.internal.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 
 /** What reached the end of a job. */
 public final class JobResults {
+  /** A result, the sink that it reached, and when. */
+  public record Timed(Operator sink, @Nullable Object value, Moment moment) {}
+
   private JobResults() {}
+
+  /** The first results, in order. */
+  public static List<Timed> first(Recording recording, int most) {
+    List<Timed> results = new ArrayList<>();
+    Walk walk = new Walk(recording);
+    walk.run(
+        new RunListener() {
+          @Override
+          public boolean wants(Moment next) {
+            return results.size() < most;
+          }
+
+          @Override
+          public void emitted(JobOutput output, Element from) {
+            if (output.sideOutput() == null && results.size() < most) {
+              results.add(new Timed(output.place().operator(), output.value(), walk.moment()));
+            }
+          }
+        });
+    return results;
+  }
 
   /** The watermarks that reached the first subtask of the first sink before the input ended. */
   public static List<Long> watermarks(Recording recording) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Operator;
 
@@ -40,6 +41,8 @@ public final class Losses implements RunListener {
   /** The late elements that went into one operator that the lab cannot see into. */
   public record UnwatchedLate(Visit first, int count) {}
 
+  private @Nullable Visit firstLateInSqlJoin;
+  private int lateInSqlJoins;
   private final BitSet judged = new BitSet();
   private final BitSet dropped = new BitSet();
   private final BitSet partlyMissed = new BitSet();
@@ -91,6 +94,15 @@ public final class Losses implements RunListener {
         .min(Comparator.comparingInt(visit -> visit.moment().record()));
   }
 
+  /** How many late rows a SQL join took. It may already have removed their partners. */
+  public int lateInSqlJoins() {
+    return lateInSqlJoins;
+  }
+
+  public Optional<Visit> firstLateInSqlJoin() {
+    return Optional.ofNullable(firstLateInSqlJoin);
+  }
+
   /** One entry for each operator, in the order in which they got their first late element. */
   public List<UnwatchedLate> unwatchedLate() {
     return List.copyOf(unwatchedLate.values());
@@ -110,6 +122,11 @@ public final class Losses implements RunListener {
     }
     if (visitCounts.merge(visit.fate(), 1, Integer::sum) == 1) {
       firstVisits.put(visit.fate(), visit);
+    }
+    if (visit.fate() == Fate.LATE_COUNTED
+        && Operators.isSqlJoin(operator)
+        && lateInSqlJoins++ == 0) {
+      firstLateInSqlJoin = visit;
     }
     visit.element().forEachRecord(judged::set);
     if (visit.fate().isDrop()) {

@@ -20,7 +20,24 @@ public final class Operators {
 
   /** Whether it keeps elements in order to match them with others. */
   public static boolean matchesElements(Operator operator) {
-    return operator.kind() == Operator.Kind.INTERVAL_JOIN || operator.kind() == Operator.Kind.CEP;
+    return switch (operator.kind()) {
+      case INTERVAL_JOIN, CEP, OVER_AGGREGATION, SQL_INTERVAL_JOIN, TEMPORAL_JOIN -> true;
+      default -> false;
+    };
+  }
+
+  /** Whether it reports a match only when the watermark has reached that match's records. */
+  public static boolean matchesAtWatermarks(Operator operator) {
+    return switch (operator.kind()) {
+      case CEP, OVER_AGGREGATION, TEMPORAL_JOIN -> true;
+      default -> false;
+    };
+  }
+
+  /** Whether it takes a late row although it may already have removed that row's partners. */
+  public static boolean isSqlJoin(Operator operator) {
+    return operator.kind() == Operator.Kind.SQL_INTERVAL_JOIN
+        || operator.kind() == Operator.Kind.TEMPORAL_JOIN;
   }
 
   /** Whether it is one of Flink's own that discard late elements, and that a probe watches. */

@@ -7,5 +7,7 @@ public enum Removal {
   /** The trigger emptied the window. */
   PURGED,
   /** The evictor removed them. */
-  EVICTED
+  EVICTED,
+  /** They were still in a buffer of a SQL operator when the window was due. */
+  BUFFERED
 }

@@ -349,7 +349,7 @@ public final class Survey {
     private boolean waitsForWatermark(@Nullable Producer producer) {
       return producer instanceof TimerFiring firing
           ? firing.timer().eventTime()
-          : producer != null && producer.place().operator().kind() == Operator.Kind.CEP;
+          : producer != null && Operators.matchesAtWatermarks(producer.place().operator());
     }
 
     @Override

@@ -300,7 +300,11 @@ public final class Walk {
       tell(listener -> listener.fired(window, fired));
     } else if (fact instanceof Fact.Evicted evicted) {
       OpenWindow window = windows.get(place, evicted.window());
-      removed(window, window.evict(evicted.record(), evicted.timestamp()), Removal.EVICTED);
+      boolean sql = recording.topology().sql().has(place.operator());
+      removed(
+          window,
+          window.evict(evicted.record(), evicted.timestamp()),
+          sql ? Removal.BUFFERED : Removal.EVICTED);
     } else if (fact instanceof Fact.Purged purged) {
       OpenWindow window = windows.get(place, purged.window());
       removed(window, window.purge(), Removal.PURGED);

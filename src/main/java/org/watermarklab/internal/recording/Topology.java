@@ -13,9 +13,14 @@ import org.watermarklab.trace.Place;
  * @param places upstream first, each at the index of its id
  * @param inputs for each place, by id, the places over whose watermarks Flink takes the minimum
  */
-public record Topology(List<Place> places, List<List<Place>> inputs) {
+public record Topology(List<Place> places, List<List<Place>> inputs, SqlPlan sql) {
   /** For a job that failed before it had a shape. */
   public static final Topology NONE = new Topology(List.of(), List.of());
+
+  /** For a job with no SQL in it. */
+  public Topology(List<Place> places, List<List<Place>> inputs) {
+    this(places, inputs, SqlPlan.NONE);
+  }
 
   public List<Place> inputsOf(Place place) {
     return inputs.get(place.id());

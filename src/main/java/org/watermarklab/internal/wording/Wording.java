@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.model.Element;
 import org.watermarklab.internal.model.KeyedTimer;
 import org.watermarklab.internal.model.Losses;
+import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.model.Moment;
 import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Windows;
@@ -121,7 +122,9 @@ public final class Wording {
       case ASSIGNER -> sources.contains(operator) ? "source" : "assigner";
       case SOURCE -> "source";
       case EVENT_TIME_WINDOW, OTHER_WINDOW -> "window operator";
-      case INTERVAL_JOIN -> "interval join";
+      case INTERVAL_JOIN, SQL_INTERVAL_JOIN -> "interval join";
+      case TEMPORAL_JOIN -> "temporal join";
+      case OVER_AGGREGATION -> "OVER aggregation";
       case CEP -> "CEP operator";
       case RESULTS -> "sink";
       case OTHER -> "operator";
@@ -165,6 +168,39 @@ public final class Wording {
                     + " went into "
                     + operator(late.first().place().operator()))
         + ", which the lab cannot see into";
+  }
+
+  /** Such as "2 late records may have missed partners in a join". */
+  public static String lateInSqlJoins(Losses losses) {
+    return count(losses.lateInSqlJoins(), "late record") + " may have missed partners in a join";
+  }
+
+  /** What this kind of operator does with a late record. */
+  public static String lateRule(Operator operator) {
+    return switch (operator.kind()) {
+      case CEP -> "CEP drops every record that is at or behind the watermark.";
+      case INTERVAL_JOIN -> "An interval join drops every record that is behind the watermark.";
+      case OVER_AGGREGATION ->
+          "An unbounded OVER drops every row that is at or behind the watermark. A bounded one drops a row unless it is newer than the last row that its key has emitted.";
+      case SQL_INTERVAL_JOIN ->
+          "SQL's interval join pairs a late row with the rows that it still has, and keeps it only if a partner could still come on time.";
+      case TEMPORAL_JOIN ->
+          "A temporal join takes every late row, but it may have removed the versions before the one that is valid at the watermark, and it never corrects a result.";
+      default -> "A window drops a late record only when all its windows have closed.";
+    };
+  }
+
+  /** Such as "the temporal join paired records 1 and 2", for an operator of SQL's. */
+  public String match(Match match) {
+    Operator operator = match.place().operator();
+    String records = records(match.records());
+    if (match.records().size() > 1) {
+      return operator(operator) + " paired " + records;
+    }
+    return operator(operator)
+        + " emitted "
+        + records
+        + (Operators.isSqlJoin(operator) ? " without a partner" : "");
   }
 
   public String firing(Firing firing) {

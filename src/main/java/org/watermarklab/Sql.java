@@ -1,0 +1,66 @@
+package org.watermarklab;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.watermarklab.internal.engine.Engine;
+import org.watermarklab.internal.engine.Feed;
+import org.watermarklab.internal.sql.SqlScript;
+
+/**
+ * Runs Flink SQL over replays.
+ *
+ * <pre>{@code
+ * Trace trace = Sql.table("readings", Replay.of(readings)).run("""
+ *     CREATE TABLE readings (
+ *       id STRING, `timestamp` BIGINT,
+ *       ts AS TO_TIMESTAMP_LTZ(`timestamp`, 0),
+ *       WATERMARK FOR ts AS ts - INTERVAL '2' SECOND
+ *     ) WITH ('connector' = 'replay');
+ *     SELECT id, COUNT(*) FROM readings GROUP BY id, TUMBLE(ts, INTERVAL '5' SECOND);
+ *     """);
+ * }</pre>
+ *
+ * <p>It needs Flink 1.20 and its Table jars. It is immutable, and can run many scripts.
+ */
+public final class Sql {
+  private final Map<String, Replay<?>> tables;
+
+  private Sql(Map<String, Replay<?>> tables) {
+    this.tables = tables;
+  }
+
+  /** Gives the records for the table of this name. Each column takes the field of its own name. */
+  public static Sql table(String name, Replay<?> records) {
+    return new Sql(Map.of()).andTable(name, records);
+  }
+
+  /** Gives the records for one more table. All share one clock, as in {@link Replay#together}. */
+  public Sql andTable(String name, Replay<?> records) {
+    var more = new LinkedHashMap<>(tables);
+    if (more.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(records, "records"))
+        != null) {
+      throw new IllegalArgumentException("The table \"" + name + "\" already has a replay.");
+    }
+    return new Sql(more);
+  }
+
+  /**
+   * Runs statements such as {@code SET}, {@code CREATE TABLE} and {@code CREATE VIEW}, and then one
+   * query. The trace's results are that query's changelog, as Flink's {@code Row}s. The time zone
+   * starts as UTC, and the parallelism as 1.
+   *
+   * @throws ReplayException if the script has a mistake, or the job fails
+   */
+  public Trace run(String script) {
+    return run(new SqlScript(script), System.err::println);
+  }
+
+  Trace run(SqlScript script, Consumer<String> warnings) {
+    Map<String, Feed<?>> feeds = new LinkedHashMap<>();
+    tables.forEach((name, replay) -> feeds.put(name, replay.feed()));
+    boolean failureExpected = tables.values().stream().anyMatch(Replay::expectsFailure);
+    return Replay.traceOf(() -> Engine.run(feeds, script), failureExpected, warnings);
+  }
+}

@@ -1,0 +1,26 @@
+package org.watermarklab.internal.sql;
+
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+
+/** The source of a table with {@code 'connector' = 'replay'}. The engine always replaces it. */
+public final class TablePlaceholder extends NumberSequenceSource {
+  private static final long serialVersionUID = 1L;
+
+  private final String table;
+
+  TablePlaceholder(String table) {
+    super(0, 0);
+    this.table = table;
+  }
+
+  public String table() {
+    return table;
+  }
+
+  @Override
+  public SourceReader<Long, NumberSequenceSplit> createReader(SourceReaderContext context) {
+    throw new SqlMistake("The connector 'replay' works only in a replay.");
+  }
+}
