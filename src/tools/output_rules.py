@@ -16,6 +16,7 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 MACHINE_PATH = re.compile(
     rf"(?<![\w.<-])(?:{re.escape(str(ROOT))}|/(?:home|Users|root|tmp|private|var/folders))/[^\s<\"]*"
 )
+FOLDED = re.compile(r"<details>.*</details>", re.DOTALL)
 DISPLAY_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -37,6 +38,21 @@ def text_of(cell: NotebookNode) -> str:
             text = value if isinstance(value, str) else json.dumps(value, sort_keys=True)
             parts.append(f"[{kind}]" if kind.startswith("image/") else f"[{kind}]\n{text}")
     return IMAGE_DATA.sub(r"\1", "\n".join(parts))
+
+
+def without_spoilers(notebook: NotebookNode) -> NotebookNode:
+    """Removes what a check says about an untouched starter: its mistake, the cause and a chart.
+
+    A learner who runs the cell gets all that, folded. Stored, it would help too early, and its
+    charts would take a lesson over the size limit.
+    """
+    for _, cell in code_cells(notebook):
+        for data in (output.get("data", {}) for output in cell.outputs):
+            if data.get("text/plain", "").startswith("Not attempted: "):
+                data["text/plain"] = "\n".join(data["text/plain"].splitlines()[:2])
+                if "text/html" in data:
+                    data["text/html"] = FOLDED.sub("", data["text/html"])
+    return notebook
 
 
 def errors(notebook: NotebookNode) -> Iterator[str]:

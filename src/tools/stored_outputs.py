@@ -17,7 +17,7 @@ import nbformat
 
 from checkout import NOTEBOOKS, lesson, plain_errors, write_whole
 from notebook_runner import start_kernel
-from output_rules import differences, errors, unfit_to_store
+from output_rules import differences, errors, unfit_to_store, without_spoilers
 
 # Without the JDK's build number, which the kernel would report.
 METADATA = {
@@ -35,7 +35,7 @@ METADATA = {
 def refresh(path: Path) -> list[str]:
     before = path.read_text(encoding="utf-8")
     with start_kernel(path.parent, LAB_PROGRESS="off") as kernel:
-        fresh = kernel.execute(nbformat.reads(before, as_version=4))
+        fresh = without_spoilers(kernel.execute(nbformat.reads(before, as_version=4)))
     fresh.metadata.update(METADATA)
     text = nbformat.writes(fresh) + "\n"
     problems = list(unfit_to_store(fresh, len(text.encode())))
@@ -51,7 +51,7 @@ def check(path: Path) -> list[str]:
     stored = nbformat.read(path, as_version=4)
     problems = [f"as stored, {problem}" for problem in unfit_to_store(stored, path.stat().st_size)]
     with start_kernel(path.parent, LAB_PROGRESS="off") as kernel:
-        first = kernel.execute(stored)
+        first = without_spoilers(kernel.execute(stored))
         if failures := list(errors(first)):
             return problems + failures
         second = kernel.execute(stored)

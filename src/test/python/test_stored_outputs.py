@@ -5,7 +5,7 @@ import pytest
 from nbformat import v4
 
 from drivers import notebook_of
-from output_rules import differences, unfit_to_store
+from output_rules import differences, unfit_to_store, without_spoilers
 from stored_outputs import check, refresh
 
 
@@ -28,6 +28,20 @@ def test_a_refresh_repeats_exactly_and_keeps_ids_and_metadata(tmp_path):
     stored = nbformat.read(path, as_version=4).cells[0]
     assert (stored.id, stored.metadata) == ("kept", metadata)
     assert [output.text for output in stored.outputs] == ["水\n位\n线\n"]
+
+
+def test_the_cause_of_an_untouched_starters_mistake_is_not_stored():
+    card = {
+        "text/plain": "Not attempted: a\nSame as the starter.\nlikely cause: overflow",
+        "text/html": "<div>Same<details>overflow<details>chart</details>\n</details></div>",
+    }
+    chart = {"text/plain": "A chart\nof\nthree lines", "text/html": "<details>words</details>"}
+    outputs = [v4.new_output("display_data", dict(data)) for data in (card, chart)]
+    stored = without_spoilers(notebook_of(v4.new_code_cell("x", outputs=outputs)))
+    assert [output.data for output in stored.cells[0].outputs] == [
+        {"text/plain": "Not attempted: a\nSame as the starter.", "text/html": "<div>Same</div>"},
+        chart,
+    ]
 
 
 def test_a_refresh_that_fails_stores_nothing(tmp_path):

@@ -7,7 +7,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.Feedback.Outcome;
 import org.watermarklab.Trace;
-import org.watermarklab.internal.exercise.KnownAnswers.StarterMatch;
 import org.watermarklab.internal.notebook.Html;
 import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Values;
@@ -44,11 +43,8 @@ final class FeedbackWriter {
     if (found == null) {
       return right(attempt);
     }
-    StarterMatch match = new KnownAnswers(judge).matchWithStarter(attempt, found);
-    if (match != StarterMatch.DIFFERENT) {
-      return attempt.isCode()
-          ? likeTheStarter(attempt, found, match)
-          : notAttempted(STILL_THE_STARTER);
+    if (new KnownAnswers(judge).isLikeStarter(attempt, found)) {
+      return attempt.isCode() ? likeTheStarter(attempt, found) : notAttempted(STILL_THE_STARTER);
     }
     Card card = wrongCard();
     if (found instanceof Mismatch.WrongPrediction prediction) {
@@ -87,20 +83,14 @@ final class FeedbackWriter {
     return new Verdict(Outcome.NOT_ATTEMPTED, notAttemptedCard(advice));
   }
 
-  /** The details are folded, because every lesson stores this verdict for its untouched starter. */
-  private Verdict likeTheStarter(Attempt attempt, Mismatch found, StarterMatch match) {
+  /** The details are folded, because a learner who has not started yet gets this verdict too. */
+  private Verdict likeTheStarter(Attempt attempt, Mismatch found) {
     Card card =
         notAttemptedCard(
                 "This does the same as the starter code. If you have changed it, your change made no difference to Flink.")
             .foldingTheRest("Show what goes wrong, and why");
-    if (match == StarterMatch.SAME) {
-      // A Wrong section is about a change to the starter, which this answer may not have made.
-      explain(attempt, found, Optional::empty, card);
-    } else {
-      // A lesson's stored output must be the same in every run, and this answer's chart is not.
-      addValues(found, card);
-      card.prose(LIKELY_CAUSE, LikelyCause.NOT_REPEATABLE);
-    }
+    // A Wrong section is about a change to the starter, which this answer may not have made.
+    explain(attempt, found, Optional::empty, card);
     return new Verdict(Outcome.NOT_ATTEMPTED, card);
   }
 

@@ -7,14 +7,6 @@ import java.util.function.BiPredicate;
 
 /** Recognises an answer as the Starter or as one of the Wrong sections, by what it does. */
 final class KnownAnswers {
-  /** How an answer relates to the starter. */
-  enum StarterMatch {
-    DIFFERENT,
-    SAME,
-    /** The same, as far as can be told of a starter that reads the wall clock. */
-    SAME_BUT_VARYING
-  }
-
   private final Judge judge;
   private final Behaviour behaviour;
 
@@ -23,24 +15,19 @@ final class KnownAnswers {
     behaviour = new Behaviour(judge.file.format());
   }
 
-  StarterMatch matchWithStarter(Attempt attempt, Mismatch found) {
+  boolean isLikeStarter(Attempt attempt, Mismatch found) {
     Attempt starter = judge.file.one(SectionKind.STARTER).flatMap(judge::attemptIn).orElse(null);
     if (starter == null) {
-      return StarterMatch.DIFFERENT;
+      return false;
     }
     if (!attempt.isCode()) {
-      boolean same =
-          Behaviour.digestOfValue(starter.answer())
-              .equals(Behaviour.digestOfValue(attempt.answer()));
-      return same ? StarterMatch.SAME : StarterMatch.DIFFERENT;
+      return Behaviour.digestOfValue(starter.answer())
+          .equals(Behaviour.digestOfValue(attempt.answer()));
     }
-    if (agree(attempt, starter, found, Behaviour::isIdentical)) {
-      return StarterMatch.SAME;
-    }
-    return agree(attempt, starter, found, Behaviour::isAlikeOnAnotherClock)
-            && !starter.isRepeatableOn(judge.streams.get(0))
-        ? StarterMatch.SAME_BUT_VARYING
-        : StarterMatch.DIFFERENT;
+    // A starter that reads the wall clock is not even identical to itself.
+    return agree(attempt, starter, found, Behaviour::isIdentical)
+        || (agree(attempt, starter, found, Behaviour::isAlikeOnAnotherClock)
+            && !starter.isRepeatableOn(judge.streams.get(0)));
   }
 
   /** The author's words on the wrong answer that behaves as this one does. */

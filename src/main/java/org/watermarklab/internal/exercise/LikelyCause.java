@@ -9,7 +9,7 @@ import org.watermarklab.trace.Finding;
 
 /** Finds why an answer is wrong. It tries the most exact explanations first. */
 final class LikelyCause {
-  static final String NOT_REPEATABLE =
+  private static final String NOT_REPEATABLE =
       "The answer does something different each time it runs on the same stream. Does it read the"
           + " wall clock, or keep a value in a static field or in a variable of the notebook?";
 
