@@ -1,5 +1,6 @@
 """./lab bench: each speed goal as a ratio, measured side by side. See docs/performance.md."""
 
+import functools
 import os
 import statistics
 import subprocess
@@ -17,6 +18,7 @@ from notebook_runner import start_kernel
 from output_rules import errors
 
 STARTS = 5
+REPLAY_PARTS = ["small", "junit", "sweep", "parallel", "million", "sparse", "growth"]
 
 IMPORTS = """
 import java.time.Duration;
@@ -44,17 +46,23 @@ env.execute();
 """
 
 
-def replays() -> None:
-    with tempfile.NamedTemporaryFile("r") as class_path:
+@functools.cache
+def class_path() -> str:
+    with tempfile.NamedTemporaryFile("r") as jars:
         build = [
             "test-compile",
             "dependency:build-classpath",
-            f"-Dmdep.outputFile={class_path.name}",
+            f"-Dmdep.outputFile={jars.name}",
         ]
         subprocess.run(["mvn", "--batch-mode", "--quiet", *build], cwd=ROOT, check=True)
-        classes = f"target/classes:target/test-classes:{class_path.read()}"
-    java = ["java", "-Xmx512m", *JAVA_OPTIONS, "-cp", classes]
-    subprocess.run([*java, "org.watermarklab.Benchmark"], cwd=ROOT, check=True)
+        return f"target/classes:target/test-classes:{jars.read()}"
+
+
+def replay_part(name: str) -> None:
+    """Each part has a JVM of its own, so that it gives the same result alone as with the others."""
+    options = [] if name == "junit" else ["-Xmx512m", *JAVA_OPTIONS]
+    java = ["java", *options, "-cp", class_path()]
+    subprocess.run([*java, "org.watermarklab.Benchmark", name], cwd=ROOT, check=True)
 
 
 def seconds_to_finish(cell: str, **variables: str) -> float:
@@ -94,7 +102,7 @@ def first_chart() -> None:
     ours, stock = (statistics.median(seconds) for seconds in zip(*pairs, strict=True))
     verdict = "met" if ours <= stock else "MISSED"
     print(
-        f"{'Kernel start to first chart':36} {ours * 1000:7.1f} ms against {stock * 1000:7.1f} ms "
+        f"{'Kernel start to first chart':44} {ours * 1000:7.1f} ms against {stock * 1000:7.1f} ms "
         f"{stock / ours:6.1f} times as fast ({verdict}: 1 or more)",
         flush=True,
     )
@@ -106,11 +114,21 @@ def memory() -> None:
         sys.exit(1)
 
 
-PARTS: dict[str, Callable[[], None]] = {"replays": replays, "start": first_chart, "memory": memory}
+def replays() -> None:
+    for name in REPLAY_PARTS:
+        replay_part(name)
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    "replays": replays,
+    **{name: functools.partial(replay_part, name) for name in REPLAY_PARTS},
+    "start": first_chart,
+    "memory": memory,
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
         if name not in PARTS:
             sys.exit(f"lab: there is no part '{name}'. The parts are {', '.join(PARTS)}.")
-    for name in sys.argv[1:] or PARTS:
+    for name in sys.argv[1:] or ["replays", "start", "memory"]:
         PARTS[name]()

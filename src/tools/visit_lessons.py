@@ -17,7 +17,7 @@ from checkout import ROOT, WORKING_COPIES, lesson, lessons
 from jupyter_process import JupyterProcess
 from notebook_tab import NotebookTab
 
-MEMORY_LIMIT_MB = 1600
+MEMORY_LIMIT_MB = 1400
 NO_PROGRESS = ["env", "LAB_PROGRESS=off"]
 
 

@@ -1,13 +1,21 @@
 package org.watermarklab;
 
+import static org.watermarklab.BenchmarkTimes.faster;
+import static org.watermarklab.BenchmarkTimes.repeated;
+import static org.watermarklab.BenchmarkTimes.sideBySide;
+import static org.watermarklab.BenchmarkTimes.slower;
+import static org.watermarklab.BenchmarkTimes.timed;
+import static org.watermarklab.BenchmarkTimes.withoutGoal;
+
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -16,50 +24,167 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.apache.flink.util.function.RunnableWithException;
 
 /** The rows of {@code ./lab bench} that need no kernel. docs/performance.md gives the method. */
 public final class Benchmark {
   private static final Duration BOUND = Duration.ofSeconds(2);
+
+  /** bench.py lists the same names, and chooses the options of the JVM for each. */
+  private static final Map<String, RunnableWithException> PARTS =
+      Map.of(
+          "small", Benchmark::small,
+          "junit", Benchmark::junit,
+          "sweep", Benchmark::sweep,
+          "parallel", Benchmark::parallel,
+          "million", Benchmark::million,
+          "sparse", Benchmark::sparse,
+          "growth", Benchmark::growth);
 
   /** Static, so that the plain job reads the list in place and pays nothing to ship it. */
   private static volatile List<SensorReading> plainInput = List.of();
 
   private Benchmark() {}
 
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] parts) throws Exception {
+    for (String part : parts) {
+      PARTS.get(part).run();
+    }
+  }
+
+  private static void small() throws Exception {
     List<SensorReading> twenty = readings(20, 1000);
     for (int i = 0; i < 30; i++) {
-      var unused = replay(twenty, 1000).chart().toHtml();
+      var unused = replay(twenty, 1000).toHtml();
     }
-    double[] small =
+    double[] millis =
         sideBySide(
             9,
-            () -> plain(twenty),
+            plain(twenty, 1),
             repeated(() -> replay(twenty, 1000)),
             repeated(() -> replay(twenty, 1000).toHtml()),
             repeated(() -> harness(twenty)));
-    faster("20 records, warm", small[1], small[0], 30);
-    faster("20 records, with the chart", small[2], small[0], 10);
-    faster("20 records, Flink's test harness", small[3], small[0], 0);
+    faster("20 records, warm", millis[1], millis[0], 50);
+    faster("20 records, with the chart", millis[2], millis[0], 20);
+    withoutGoal("20 records, Flink's test harness", millis[3], millis[0]);
+  }
 
-    List<SensorReading> tenThousand = readings(10_000, 10);
-    double[] sweep = sideBySide(5, () -> plain(tenThousand), timed(() -> sweep(tenThousand)));
-    slower("20 bounds over 10,000 records", sweep[1], sweep[0], 3);
+  private static void junit() throws Exception {
+    List<SensorReading> twenty = readings(20, 1000);
+    for (int i = 0; i < 30; i++) {
+      var unused = replay(twenty, 1000);
+    }
+    double[] millis = sideBySide(9, plain(twenty, 1), repeated(() -> replay(twenty, 1000)));
+    faster("20 records, with Java's default options", millis[1], millis[0], 30);
+  }
 
+  private static void sweep() throws Exception {
+    List<SensorReading> readings = readings(10_000, 10);
+    Duration[] bounds =
+        IntStream.range(0, 20).mapToObj(i -> Duration.ofMillis(200L * i)).toArray(Duration[]::new);
+    double[] millis =
+        sideBySide(
+            3,
+            plain(readings, 1),
+            timed(() -> Sweep.of(paced(readings, 10), Benchmark::job, bounds).toHtml()));
+    slower("20 bounds over 10,000 records", millis[1], millis[0], 3);
+  }
+
+  private static void parallel() throws Exception {
+    List<SensorReading> readings = readings(100_000, 10);
+    Replay.JobWithEnvironment<SensorReading> job =
+        (env, stream) -> {
+          env.setParallelism(4);
+          return job(stream, BOUND);
+        };
+    double[] millis = sideBySide(5, plain(readings, 4), timed(() -> paced(readings, 10).run(job)));
+    faster("100,000 records at parallelism 4", millis[1], millis[0], 1);
+  }
+
+  private static void million() throws Exception {
     List<SensorReading> million = readings(1_000_000, 10);
-    double[] large =
+    double[] millis =
         sideBySide(
             5,
-            () -> plain(million),
+            plain(million, 1),
             timed(() -> replay(million, 10)),
             timed(() -> replay(million.subList(0, 100_000), 10)));
-    faster("1,000,000 records, fully traced", large[1], large[0], 1);
-    slower("1,000,000 records against 100,000", large[1], large[2], 12);
+    faster("1,000,000 records, fully traced", millis[1], millis[0], 1.5);
+    slower("1,000,000 records against 100,000", millis[1], millis[2], 12);
+    Trace trace = replay(million, 10);
+    withoutGoal(
+        "Showing those against replaying them", sideBySide(3, timed(trace::toHtml))[0], millis[1]);
+  }
+
+  private static void sparse() throws Exception {
+    long gap = Duration.ofMinutes(10).toMillis();
+    List<SensorReading> readings = readings((int) (Duration.ofDays(30).toMillis() / gap), gap);
+    Replay<SensorReading> replay =
+        paced(readings, gap).inSplits(reading -> Math.floorMod(reading.getId().hashCode(), 4));
+    Replay.JobWithSource<SensorReading> job =
+        (env, source) -> {
+          env.setParallelism(4);
+          var strategy = strategy(BOUND).withIdleness(Duration.ofMinutes(1));
+          return windowed(env.fromSource(source, strategy, "readings"));
+        };
+    double[] millis = sideBySide(3, plain(readings, 4), timed(() -> replay.runFromSource(job)));
+    slower("30 days, four splits on four subtasks", millis[1], millis[0], 5);
+  }
+
+  private static void growth() throws Exception {
+    tenTimes("One merging session", 200_000, Benchmark::mergingSession);
+    tenTimes("100 sliding panes", 50_000, Benchmark::slidingPanes);
+    tenTimes("200 splits", 200_000, Benchmark::manySplits);
+  }
+
+  private static void tenTimes(String work, int records, IntFunction<Callable<Trace>> replay)
+      throws Exception {
+    double[] millis =
+        sideBySide(3, timed(replay.apply(records)), timed(replay.apply(records / 10)));
+    slower(
+        String.format(Locale.ROOT, "%s, %,d against a tenth", work, records),
+        millis[0],
+        millis[1],
+        13);
+  }
+
+  /**
+   * The timestamps are 0, 200, 100, 400, 300 and so on, so every second record joins two sessions.
+   */
+  private static Callable<Trace> mergingSession(int count) {
+    List<Row> rows =
+        IntStream.range(0, count)
+            .mapToObj(i -> Row.of("a", i == 0 ? 0 : 100L * (i % 2 == 1 ? i + 1 : i - 1)))
+            .toList();
+    return () -> Replay.of(rows).run(WindowJob.session(Assigners.bounded(1000), 150));
+  }
+
+  private static Callable<Trace> slidingPanes(int count) {
+    Replay<SensorReading> replay = paced(readings(count, 10), 10);
+    var panes = SlidingEventTimeWindows.of(Duration.ofSeconds(100), Duration.ofSeconds(1));
+    return () ->
+        replay.run(
+            stream ->
+                stream
+                    .assignTimestampsAndWatermarks(strategy(BOUND))
+                    .keyBy(SensorReading::getId)
+                    .window(panes)
+                    .minBy("temperature"));
+  }
+
+  private static Callable<Trace> manySplits(int count) {
+    AtomicInteger sent = new AtomicInteger();
+    Replay<SensorReading> replay =
+        paced(readings(count, 1000), 1000).inSplits(reading -> sent.getAndIncrement() % 200);
+    return () ->
+        replay.runFromSource(
+            (env, source) -> windowed(env.fromSource(source, strategy(BOUND), "readings")));
   }
 
   /** Ten sensors, each reading up to three seconds late. */
@@ -80,8 +205,11 @@ public final class Benchmark {
   }
 
   private static DataStream<SensorReading> job(DataStream<SensorReading> stream, Duration bound) {
+    return windowed(stream.assignTimestampsAndWatermarks(strategy(bound)));
+  }
+
+  private static DataStream<SensorReading> windowed(DataStream<SensorReading> stream) {
     return stream
-        .assignTimestampsAndWatermarks(strategy(bound))
         .keyBy(SensorReading::getId)
         .window(TumblingEventTimeWindows.of(Duration.ofSeconds(5)))
         .minBy("temperature");
@@ -96,24 +224,23 @@ public final class Benchmark {
     return paced(readings, gapMillis).run(stream -> job(stream, BOUND));
   }
 
-  private static Object sweep(List<SensorReading> readings) {
-    Duration[] bounds =
-        IntStream.range(0, 20).mapToObj(i -> Duration.ofMillis(200L * i)).toArray(Duration[]::new);
-    return Sweep.of(paced(readings, 10), Benchmark::job, bounds).toHtml();
-  }
-
-  private static double plain(List<SensorReading> readings) throws Exception {
-    plainInput = readings;
+  /** The same job on a local Flink of its own. As in a replay, the source has one subtask. */
+  private static Callable<Double> plain(List<SensorReading> readings, int parallelism) {
     return timed(
-            () -> {
-              StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1);
-              Lab.prepare(env);
-              DataStream<SensorReading> stream =
-                  env.fromSequence(0, readings.size() - 1).map(i -> plainInput.get(i.intValue()));
-              job(stream, BOUND).sinkTo(new DiscardingSink<>());
-              return env.execute();
-            })
-        .call();
+        () -> {
+          plainInput = readings;
+          var env = StreamExecutionEnvironment.createLocalEnvironment(parallelism);
+          Lab.prepare(env);
+          DataStream<SensorReading> stream =
+              env.fromSequence(0, readings.size() - 1)
+                  .setParallelism(1)
+                  .map(i -> plainInput.get(i.intValue()))
+                  .setParallelism(1);
+          job(stream, BOUND).sinkTo(new DiscardingSink<>());
+          env.execute();
+          plainInput = List.of();
+          return env;
+        });
   }
 
   @SuppressWarnings({"unchecked", "try"})
@@ -146,64 +273,5 @@ public final class Benchmark {
       }
       return window.extractOutputValues();
     }
-  }
-
-  /** The median of each measure, taken in turns so that all meet the same machine. */
-  @SafeVarargs
-  private static double[] sideBySide(int rounds, Callable<Double>... measures) throws Exception {
-    double[][] millis = new double[measures.length][rounds];
-    for (int round = -1; round < rounds; round++) {
-      for (int i = 0; i < measures.length; i++) {
-        System.gc();
-        // The first round warms up, and the second overwrites it.
-        millis[i][Math.max(0, round)] = measures[i].call();
-      }
-    }
-    return Arrays.stream(millis).mapToDouble(Benchmark::median).toArray();
-  }
-
-  private static Callable<Double> timed(Callable<?> work) {
-    return () -> {
-      long start = System.nanoTime();
-      work.call();
-      return (System.nanoTime() - start) / 1e6;
-    };
-  }
-
-  /** For work so short that one run says little. */
-  private static Callable<Double> repeated(Callable<?> work) {
-    return () -> {
-      double[] millis = new double[9];
-      for (int i = 0; i < millis.length; i++) {
-        millis[i] = timed(work).call();
-      }
-      return median(millis);
-    };
-  }
-
-  private static double median(double[] values) {
-    return Arrays.stream(values).sorted().toArray()[values.length / 2];
-  }
-
-  private static void faster(String work, double millis, double against, int goal) {
-    double ratio = against / millis;
-    String verdict =
-        goal == 0 ? "the floor" : (ratio >= goal ? "met: " : "MISSED: ") + goal + " or more";
-    print(work, millis, against, ratio, "times as fast", verdict);
-  }
-
-  private static void slower(String work, double millis, double against, int goal) {
-    double ratio = millis / against;
-    print(
-        work,
-        millis,
-        against,
-        ratio,
-        "times as long",
-        (ratio <= goal ? "met: " : "MISSED: ") + goal + " or less");
-  }
-
-  private static void print(Object... columns) {
-    System.out.printf(Locale.ROOT, "%-36s %7.1f ms against %7.1f ms %6.1f %s (%s)%n", columns);
   }
 }
