@@ -3,7 +3,7 @@ package org.watermarklab.internal.engine;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.flink.runtime.io.network.partition.consumer.IndexedInputGate;
 import org.apache.flink.runtime.io.network.partition.consumer.InputChannel;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
@@ -15,7 +15,7 @@ final class TaskThread {
   private final StreamTask<?, ?> task;
   private final IndexedInputGate[] gates;
   private final Thread thread = Thread.currentThread();
-  private final BlockingQueue<Runnable> inbox = new LinkedTransferQueue<>();
+  private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
 
   /** Whether the thread is inside {@link #guard}, and not waiting for another task. */
   private volatile boolean busy;
