@@ -120,10 +120,15 @@ class QuietTicksTest {
     long interval = List.of(70, 200, 1000).get(random.nextInt(3));
     int parallelism = 1 + random.nextInt(3);
     boolean inSource = seed % 2 == 0;
-    WatermarkStrategy<Row> strategy = randomStrategy(random, interval, seed / 2 % 4);
+    WatermarkStrategy<Row> unaligned = randomStrategy(random, interval, seed / 2 % 4);
+    WatermarkStrategy<Row> strategy =
+        seed % 6 == 2
+            ? unaligned.withWatermarkAlignment("group", Duration.ofSeconds(2))
+            : unaligned;
     // The facts of a tick change where the detailed steps end, so some runs go past that point.
     int records = seed % 5 == 0 ? Recording.DETAILED_STEPS / 2 : 25;
-    return Replay.of(randomRows(random, records, interval))
+    Replay<Row> replay = Replay.of(randomRows(random, records, interval));
+    return (seed % 7 == 3 ? replay.restartingAfter(10) : replay)
         .arrivingAt(Row::arrival)
         .inSplits(Row::key, "k0", "k1", "k2", "k3", "empty")
         .endingAfter(Duration.ofMillis(60 * interval))

@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param split the split's name, or null for the subtask itself
  */
 public record Place(int id, Operator operator, int subtask, @Nullable String split) {
+  /** The id alone tells the places of a job apart, and views look up a place for every fact. */
+  @Override
+  public int hashCode() {
+    return id;
+  }
+
   @Override
   public String toString() {
     if (split != null) {

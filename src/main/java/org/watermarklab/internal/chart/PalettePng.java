@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes an image as a PNG with a small palette, which keeps stored notebooks small. ImageIO cannot
@@ -37,19 +38,21 @@ final class PalettePng {
   static byte[] encode(BufferedImage image) {
     int[] pixels = ((DataBufferInt) image.getRaster().getDataBuffer()).getData();
     int width = image.getWidth();
-    Map<Integer, Use> uses = new HashMap<>();
+    Uses uses = new Uses();
     for (int from = 0, to; from < pixels.length; from = to) {
       to = endOfRun(pixels, from, pixels.length);
-      uses.computeIfAbsent(pixels[from], Use::new).pixels += to - from;
+      uses.of(pixels[from]).pixels += to - from;
     }
-    byte[] palette = choosePalette(uses);
+    byte[] palette = choosePalette(uses.all);
     // Each row starts with a byte that is left at 0, for "no filter".
     byte[] rows = new byte[pixels.length + image.getHeight()];
-    for (int from = 0, to; from < pixels.length; from = to) {
-      int row = from / width + 1;
-      to = endOfRun(pixels, from, row * width);
-      Arrays.fill(rows, from + row, to + row, uses.computeIfAbsent(pixels[from], Use::new).entry);
+    for (int row = 1; row <= image.getHeight(); row++) {
+      for (int from = (row - 1) * width, to; from < row * width; from = to) {
+        to = endOfRun(pixels, from, row * width);
+        Arrays.fill(rows, from + row, to + row, uses.of(pixels[from]).entry);
+      }
     }
+
     ByteArrayOutputStream png = new ByteArrayOutputStream();
     png.writeBytes(SIGNATURE);
     ByteBuffer header = ByteBuffer.allocate(13).putInt(width).putInt(image.getHeight());
@@ -86,6 +89,10 @@ final class PalettePng {
   }
 
   private static int endOfRun(int[] pixels, int from, int limit) {
+    // Most runs are one pixel of a smoothed edge.
+    if (from + 1 == limit || pixels[from] != pixels[from + 1]) {
+      return from + 1;
+    }
     int same = Arrays.mismatch(pixels, from, limit - 1, pixels, from + 1, limit);
     return same < 0 ? limit : from + same + 1;
   }
@@ -117,6 +124,24 @@ final class PalettePng {
     CRC32 checksum = new CRC32();
     checksum.update(chunk.array(), 4, 4 + data.length);
     png.writeBytes(chunk.putInt((int) checksum.getValue()).array());
+  }
+
+  /** The colours of an image. A small table of recent ones saves most look-ups in the map. */
+  private static final class Uses {
+    private static final int RECENT = 4093;
+
+    final Map<Integer, Use> all = new HashMap<>();
+    private final @Nullable Use[] recent = new Use[RECENT];
+
+    Use of(int color) {
+      int slot = Math.floorMod(color, RECENT);
+      Use use = recent[slot];
+      if (use == null || use.color != color) {
+        use = all.computeIfAbsent(color, Use::new);
+        recent[slot] = use;
+      }
+      return use;
+    }
   }
 
   private static final class Use {

@@ -22,6 +22,7 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
   private final @Nullable SqlStamps sqlStamps;
   private long splitWatermark = Long.MIN_VALUE;
   private boolean splitIdle;
+  private @Nullable Object splitState;
   private @Nullable Long offered;
   private long splitWatermarksRecorded;
 
@@ -167,17 +168,20 @@ final class GeneratorProbe implements WatermarkGenerator<Object> {
       if (place.split() == null) {
         return;
       }
-      Object state =
-          Internal.SPLIT_STATE_ON_TICK.isDeclaredBy(output)
-              ? Internal.SPLIT_STATE_ON_TICK.get(output)
-              : Internal.SPLIT_STATE_ON_EVENT.get(output);
-      long watermark = Internal.SPLIT_WATERMARK.<Long>get(state);
+      if (splitState == null) {
+        // The output for records and the output for ticks share this object.
+        splitState =
+            Internal.SPLIT_STATE_ON_TICK.isDeclaredBy(output)
+                ? Internal.SPLIT_STATE_ON_TICK.get(output)
+                : Internal.SPLIT_STATE_ON_EVENT.get(output);
+      }
+      long watermark = Internal.SPLIT_WATERMARK.<Long>get(splitState);
       if (watermark != splitWatermark) {
         splitWatermark = watermark;
         splitWatermarksRecorded++;
         recorder.insert(mark, new Fact.Advanced(place, watermark));
       }
-      boolean idle = Internal.SPLIT_IDLE.<Boolean>get(state);
+      boolean idle = Internal.SPLIT_IDLE.<Boolean>get(splitState);
       if (idle != splitIdle) {
         splitIdle = idle;
         recorder.insert(mark, new Fact.Idle(place, idle));

@@ -29,6 +29,7 @@ public final class StepLog {
   private static final int OWN_RECORD = 8;
 
   private static final int FLAG_WIDTH = 4;
+  private static final int RECENT = 4096;
   private static final int NUMBERS_PER_STEP = 3;
   private static final List<Step.Kind> KINDS = List.of(Step.Kind.values());
 
@@ -43,7 +44,7 @@ public final class StepLog {
   private final List<Object> objects = new ArrayList<>(List.of(""));
 
   /** By identity hash, where in {@link #objects} a recent key or window is. */
-  private final int[] recent = new int[1024];
+  private final int[] recent = new int[RECENT];
 
   /** By place id. */
   private final List<OfferLog> offers;
@@ -68,7 +69,7 @@ public final class StepLog {
       repeatTick(1);
       return;
     }
-    boolean quiet = kind == Step.Kind.TICK && stepFacts.stream().allMatch(StepLog::changesNothing);
+    boolean quiet = kind == Step.Kind.TICK && changeNothing(stepFacts);
     lastQuietTick = quiet ? List.copyOf(stepFacts) : null;
     steps.add(time);
     steps.add(pack(record, facts.size));
@@ -104,6 +105,15 @@ public final class StepLog {
   /** The steps so far. */
   public List<Step> steps() {
     return Lists.view(size(), this::step);
+  }
+
+  private static boolean changeNothing(List<Fact> facts) {
+    for (Fact fact : facts) {
+      if (!changesNothing(fact)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean changesNothing(Fact fact) {
@@ -157,7 +167,7 @@ public final class StepLog {
 
   @SuppressWarnings("ReferenceEquality") // A miss only stores the reference once more.
   private int shared(Object object) {
-    int slot = System.identityHashCode(object) % recent.length;
+    int slot = System.identityHashCode(object) % RECENT;
     if (objects.get(recent[slot]) != object) {
       recent[slot] = objects.size();
       objects.add(object);
