@@ -78,6 +78,23 @@ class RestartTest {
   }
 
   @Test
+  void theChartAndTheStepperShowTheRestart() {
+    Trace trace = SIX.restartingAfter(4).fromCheckpointAfter(1).run(RestartTest::highest);
+
+    assertThat(trace.chart().toString())
+        .contains(
+            "Flink takes a checkpoint at 2 s",
+            "The job restarts at 5 s, and every watermark falls back",
+            "[0 s, 5 s) fires again at 5.2 s");
+    assertThat(trace.stepper().toString())
+        .containsSubsequence(
+            "maxTimestamp = 6000",
+            "Failure and restart at 5 s",
+            "maxTimestamp = Long.MIN_VALUE + 1",
+            "Record 2 arrived at 2 s and is read again at 5 s");
+  }
+
+  @Test
   void theAdvisedFixKeepsTheSecondResultBack() {
     Trace trace =
         SIX.restartingAfter(3).run(s -> highest(s).keyBy(Row::key).process(new OnlyNewer()));

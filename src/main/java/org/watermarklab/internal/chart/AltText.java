@@ -1,5 +1,6 @@
 package org.watermarklab.internal.chart;
 
+import org.watermarklab.internal.model.Moment;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -74,6 +75,12 @@ record AltText(PlotData data, TimeFormat times) {
                                 (mark.record() > 0 ? Captions.name(mark) + " " : "")
                                     + when(mark.time()),
                             ", ")));
+    for (Moment moment : data.interruptions.moments()) {
+      sentences.add(
+          moment.isRestart()
+              ? "The job restarts %s, and every watermark falls back".formatted(when(moment.time()))
+              : "Flink takes a checkpoint " + when(moment.time()));
+    }
     if (data.recording.failure() != null && data.showsEnd()) {
       sentences.add("The job fails " + when(data.recording.end()));
     }
@@ -121,12 +128,18 @@ record AltText(PlotData data, TimeFormat times) {
 
   private String describe(WatermarkLine line) {
     long last = line.last().watermark();
-    return (last == line.levels().get(0).watermark() ? "stays at " : "rises to ")
+    boolean moved = line.levels().stream().anyMatch(level -> level.watermark() != last);
+    return (!moved ? "stays at " : last == Long.MIN_VALUE ? "ends at " : "rises to ")
         + times.eventTime(last)
         + line.levels().stream()
             .filter(PlotData.Level::idle)
             .findFirst()
             .map(level -> " and goes idle " + when(level.time()))
+            .orElse("")
+        + line.levels().stream()
+            .filter(PlotData.Level::paused)
+            .findFirst()
+            .map(level -> " and is first paused " + when(level.time()))
             .orElse("");
   }
 

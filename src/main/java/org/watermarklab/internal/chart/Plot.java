@@ -55,6 +55,7 @@ final class Plot {
     new WatermarkDrawing(this).draw();
     new WindowDrawing(this).draw();
     new CauseDrawing(this).draw();
+    data.interruptions.drawOn(this);
     dots.draw(many ? List.of() : data.records);
     dots.draw(data.marks);
     if (data.recording.failure() != null && data.showsEnd()) {

@@ -53,7 +53,7 @@ final class PlotData {
    *
    * @param standing null for the start value, and where details are not kept
    */
-  record Level(long time, long watermark, boolean idle, @Nullable Standing standing) {}
+  record Level(long time, long watermark, boolean idle, boolean paused, @Nullable Standing standing) {}
 
   /** The watermark of one place. Only an input's line has a name. */
   record WatermarkLine(Place place, String name, List<Level> levels) {
@@ -144,6 +144,7 @@ final class PlotData {
   /** Among more inputs than can be named, those that held the watermark back longest. */
   final List<HoldingTimes.Share> slowest = new ArrayList<>();
 
+  final Interruptions interruptions = new Interruptions(this);
   final Set<Place> generators = new HashSet<>();
 
   boolean severalKeys;
@@ -251,7 +252,7 @@ final class PlotData {
   private WatermarkLine newLine(Place place, String name) {
     long start = Math.max(recording.start(), selection.from());
     return new WatermarkLine(
-        place, name, new ArrayList<>(List.of(new Level(start, Long.MIN_VALUE, false, null))));
+        place, name, new ArrayList<>(List.of(new Level(start, Long.MIN_VALUE, false, false, null))));
   }
 
   private List<WindowOutline> groupWindows() {

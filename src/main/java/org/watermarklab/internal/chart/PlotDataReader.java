@@ -52,6 +52,7 @@ final class PlotDataReader implements RunListener {
     readers.add(new WatermarkReader(data, walk));
     readers.add(new WindowReader(data, walk));
     readers.add(causes);
+    readers.add(data.interruptions);
     HoldingTimes holding = null;
     if (data.watermark != null && data.inputs.size() > PlotData.MOST_NAMED_INPUTS) {
       long from = Math.max(data.recording.start(), data.selection.from());

@@ -45,6 +45,10 @@ enum Symbol {
   WATERMARK("watermark", dash(), BLUE, null, line(2.2)),
   MINIMUM("watermark (minimum of the active inputs)", dash(), SKY, null, line(6)),
   IDLE("idle", dash(), GREY, null, line(7, 1.2f, 3)),
+  PAUSED("paused by alignment", dash(), translucent(ORANGE, 0.45), null, line(7, 1000, 1)),
+  WAITED("from arrival to reading", dash(), GREY, null, line(0.9)),
+  CHECKPOINT("checkpoint", bar(), GREY, null, line(1.5, 2, 3)),
+  RESTART("failure and restart", bar(), RED, null, line(1.8, 6, 3)),
   IGNORED("lower watermark, ignored", polygon(-4, -3, 4, -3, 0, 4), BLUE, PAPER, line(1.2)),
   OPEN("window", box(), translucent(GREEN, 0.6), translucent(GREEN, 0.13), line(1)),
   KEPT(

@@ -131,6 +131,11 @@ final class WatermarkDrawing {
         var idle = new Line2D.Double(from, y, to, y);
         plot.canvas.stroke(Layer.AREAS, idle, Symbol.IDLE.color, Symbol.IDLE.stroke);
       }
+      if (level.paused()) {
+        plot.legend.symbols.add(Symbol.PAUSED);
+        var paused = new Line2D.Double(from, y, to, y);
+        plot.canvas.stroke(Layer.AREAS, paused, Symbol.PAUSED.color, Symbol.PAUSED.stroke);
+      }
       Color textColor = line.isInput() ? color.darker() : Style.BLUE;
       label(new Line(textOf(line, level, last), Style.FONT, textColor), level, from, to, y);
       before = y;
@@ -157,13 +162,14 @@ final class WatermarkDrawing {
         : plot.captions.times().text(level.watermark());
   }
 
-  /** Of the levels that start within the same few pixels, only the last can be seen. */
+  /** Of the levels that start within the same few pixels, only the last can be seen, or a fall. */
   private List<Level> visibleLevels(WatermarkLine line, double pixels) {
     List<Level> all = line.levels();
     List<Level> visible = new ArrayList<>();
     for (int i = 0; i < all.size(); i++) {
       if (i == 0
           || i + 1 == all.size()
+          || all.get(i).watermark() < all.get(i - 1).watermark()
           || (int) (area.x(all.get(i).time()) / pixels)
               != (int) (area.x(all.get(i + 1).time()) / pixels)) {
         visible.add(all.get(i));

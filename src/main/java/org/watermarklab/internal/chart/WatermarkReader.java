@@ -1,5 +1,7 @@
 package org.watermarklab.internal.chart;
 
+import java.util.List;
+import org.watermarklab.internal.model.OpenWindow;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -50,6 +52,27 @@ final class WatermarkReader implements RunListener {
     addLevel(place);
   }
 
+  @Override
+  public void restarted(List<OpenWindow> lost) {
+    lastOffers.clear();
+    highestOffers.clear();
+    data.lines().forEach(line -> addLevel(line.place()));
+  }
+
+  @Override
+  public void pauseChanged(Place place, boolean paused) {
+    data.lines()
+        .filter(line -> line.last().paused() != isPaused(line))
+        .forEach(line -> addLevel(line.place()));
+  }
+
+  /** A plot with only one input shows that input's pauses on its own watermark. */
+  private boolean isPaused(WatermarkLine line) {
+    return line.isInput()
+        ? walk.pauses().isPaused(line.place())
+        : data.generators.size() == 1 && walk.pauses().isPaused(data.generators.iterator().next());
+  }
+
   private void addLevel(Place place) {
     WatermarkLine line = linesByPlace.get(place.id());
     if (line == null) {
@@ -71,6 +94,7 @@ final class WatermarkReader implements RunListener {
                 Math.max(now, data.selection.from()),
                 watermarks.of(place),
                 watermarks.isIdle(place),
+ isPaused(line),
                 detailed ? watermarks.standingOf(place) : null));
   }
 }

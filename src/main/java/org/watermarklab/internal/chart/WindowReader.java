@@ -1,5 +1,6 @@
 package org.watermarklab.internal.chart;
 
+import org.watermarklab.internal.model.Refirings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class WindowReader implements RunListener {
   private final PlotData data;
   private final Walk walk;
   private final Map<OpenWindow, WindowBox> openBoxes = new HashMap<>();
+  private @Nullable Refirings refirings;
   private long lastTimestamp = Long.MIN_VALUE;
 
   WindowReader(PlotData data, Walk walk) {
@@ -77,7 +79,8 @@ final class WindowReader implements RunListener {
     if (fired.moment().isEndOfInput()) {
       return Symbol.FIRES_AT_END;
     }
-    if (data.eventTimeWindows && fired.firing().ordinal() > 1) {
+    boolean repeats = refirings != null && refirings.of(fired.firing()).isPresent();
+    if (data.eventTimeWindows && (fired.firing().ordinal() > 1 || repeats)) {
       return Symbol.FIRES_AGAIN;
     }
     return fired.isForLateElement() ? Symbol.FIRES_LATE : Symbol.FIRES;
@@ -100,6 +103,22 @@ final class WindowReader implements RunListener {
   @Override
   public void closed(OpenWindow window) {
     close(window);
+  }
+
+  /** A window that fired or closed since the checkpoint is waiting again, so it gets a new box. */
+  @Override
+  public void restarted(List<OpenWindow> lost) {
+    refirings = refirings == null ? Refirings.of(data.recording) : refirings;
+    lost.forEach(this::close);
+    for (OpenWindow window : walk.windows().open()) {
+      WindowBox box = openBoxes.get(window);
+      if (box != null && box.hasFired && !window.hasFired()) {
+        close(window);
+      }
+      if (data.eventTimeWindows && isFollowed(window)) {
+        boxOf(window, lastTimestamp);
+      }
+    }
   }
 
   private boolean isFollowed(OpenWindow window) {

@@ -58,6 +58,11 @@ public final class HoldingTimes implements RunListener {
   }
 
   @Override
+  public void restarted(List<OpenWindow> lost) {
+    holderMayHaveChanged = true;
+  }
+
+  @Override
   public void stepEnds(Moment moment) {
     if (holderMayHaveChanged) {
       countUntil(Math.min(to, moment.time()));

@@ -1,5 +1,6 @@
 package org.watermarklab.internal.model;
 
+import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,25 +15,25 @@ public final class Pauses {
   /** When each was last resumed. {@code Long.MAX_VALUE} while it is paused. */
   private final Map<Place, Long> pausedUntil = new HashMap<>();
 
+  /** For each split of a subtask that has been paused, that subtask. */
+  private final Map<Place, Place> subtasks = new HashMap<>();
+
   Pauses(Recording recording) {
     this.recording = recording;
   }
 
   /** For a split, this includes a pause of its whole subtask. */
   public boolean isPaused(Place place) {
-    return pausedUntil.entrySet().stream()
-        .filter(entry -> entry.getValue() == Long.MAX_VALUE)
-        .map(Map.Entry::getKey)
-        .anyMatch(
-            paused ->
-                paused.equals(place)
-                    || (paused.split() == null
-                        && paused.subtask() == place.subtask()
-                        && paused.operator().equals(place.operator())));
+    return !pausedUntil.isEmpty() && (isPausedItself(place) || isPausedItself(subtasks.get(place)));
+  }
+
+  private boolean isPausedItself(@Nullable Place place) {
+    return pausedUntil.getOrDefault(place, Long.MIN_VALUE) == Long.MAX_VALUE;
   }
 
   void set(Place place, boolean paused, Moment moment) {
     pausedUntil.put(place, paused ? Long.MAX_VALUE : moment.time());
+    recording.topology().inputsOf(place).forEach(split -> subtasks.put(split, place));
   }
 
   /** A restored job starts with nothing paused. */

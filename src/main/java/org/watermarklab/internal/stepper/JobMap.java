@@ -1,5 +1,6 @@
 package org.watermarklab.internal.stepper;
 
+import java.util.Collection;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -33,21 +34,24 @@ final class JobMap {
   }
 
   private final Wording words;
+  private final List<Place> places;
 
   /** Where the paths that hold time back end: the operators that feed no other. */
   private final List<Place> ends;
 
   JobMap(Topology topology, Wording words) {
     this.words = words;
+    this.places = topology.places();
     List<Operator> feeding =
         topology.inputs().stream().flatMap(List::stream).map(Place::operator).distinct().toList();
     this.ends =
         topology.places().stream().filter(place -> !feeding.contains(place.operator())).toList();
   }
 
-  Change changeOf(StepChanges changes, Watermarks watermarks) {
+  Change changeOf(StepChanges changes, Watermarks watermarks, boolean restarted) {
+    Collection<Place> moved = restarted ? places : changes.rises.keySet();
     List<State> states =
-        Stream.concat(changes.rises.keySet().stream(), changes.idleness.keySet().stream())
+        Stream.concat(moved.stream(), changes.idleness.keySet().stream())
             .distinct()
             .sorted(Comparator.comparingInt(Place::id))
             .map(

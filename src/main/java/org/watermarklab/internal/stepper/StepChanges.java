@@ -1,5 +1,7 @@
 package org.watermarklab.internal.stepper;
 
+import java.util.LinkedHashMap;
+import org.watermarklab.internal.model.DelayedRead;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +27,8 @@ final class StepChanges implements RunListener {
   /** A generator offered a watermark, after so many calls of this step. */
   record Offer(Place generator, long watermark, boolean forwarded, int afterCalls) {}
 
+  record Assigner(String name, Map<String, String> fields) {}
+
   record Stamp(Place generator, Element element) {}
 
   final List<AssignerCall> calls = new ArrayList<>();
@@ -43,6 +47,10 @@ final class StepChanges implements RunListener {
   /** The windows that an element joined, or that fired. */
   final Set<OpenWindow> changedWindows = new HashSet<>();
 
+  final List<DelayedRead> delayedReads = new ArrayList<>();
+  final Map<Place, Long> announced = new LinkedHashMap<>();
+  final Map<Place, Boolean> pauses = new LinkedHashMap<>();
+  final Map<Place, Assigner> newAssigners = new LinkedHashMap<>();
   private boolean done;
 
   @Override
@@ -53,6 +61,26 @@ final class StepChanges implements RunListener {
   @Override
   public void stepEnds(Moment moment) {
     done = true;
+  }
+
+  @Override
+  public void assignerReset(Place generator, String assigner, Map<String, String> fields) {
+    newAssigners.put(generator, new Assigner(assigner, fields));
+  }
+
+  @Override
+  public void readLater(DelayedRead read) {
+    delayedReads.add(read);
+  }
+
+  @Override
+  public void announced(Place subtask, long maxAllowedWatermark) {
+    announced.put(subtask, maxAllowedWatermark);
+  }
+
+  @Override
+  public void pauseChanged(Place place, boolean paused) {
+    pauses.put(place, paused);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.watermarklab.internal.stepper;
 
+import org.watermarklab.internal.model.DelayedRead;
 import static org.watermarklab.internal.wording.Wording.capital;
 
 import java.util.ArrayList;
@@ -43,8 +44,8 @@ public final class StepRows {
   private final List<Place> generators;
   private final JobMap map;
 
-  /** Each generator's latest call, which holds the values of its fields. */
-  private final Map<Place, AssignerCall> lastCalls = new TreeMap<>(Comparator.comparing(Place::id));
+  /** Each generator's assigner, with the latest values of its fields. */
+  private final Map<Place, StepChanges.Assigner> assigners = new TreeMap<>(Comparator.comparing(Place::id));
 
   private StepRows(Recording recording) {
     this.recording = recording;
@@ -91,9 +92,14 @@ public final class StepRows {
     walk.run(changes);
     Moment step = walk.moment();
     Map<Place, Map<String, String>> fieldsBefore = new HashMap<>();
+    changes.newAssigners.forEach(
+        (place, fresh) -> {
+          StepChanges.Assigner old = assigners.put(place, fresh);
+          fieldsBefore.put(place, (old == null ? fresh : old).fields());
+        });
     for (AssignerCall call : changes.calls) {
       fieldsBefore.putIfAbsent(call.place(), call.before());
-      lastCalls.put(call.place(), call);
+      assigners.put(call.place(), new StepChanges.Assigner(call.assigner(), call.after()));
     }
     long until = step.time() + (step.repeats() - 1) * recording.watermarkInterval();
     boolean ended = step.isEndOfInput();
@@ -101,10 +107,10 @@ public final class StepRows {
     String title =
         switch (step.kind()) {
           case RECORD ->
-              "Record %s arrives at %s%s: %s"
+              "Record %s %s%s: %s"
                   .formatted(
                       step.record(),
-                      when,
+                      reading(changes, when),
                       words.fromSource(recording.input(step.record())),
                       Wording.text(recording.input(step.record()).value()));
           case TICK ->
@@ -125,7 +131,16 @@ public final class StepRows {
         Stream.of(calls(changes), fields(fieldsBefore), watermarks(changes), windows(changes))
             .map(StepRows::shorten)
             .toList(),
-        map.changeOf(changes, walk.watermarks()));
+        map.changeOf(changes, walk.watermarks(), step.isRestart()));
+  }
+
+  private String reading(StepChanges changes, String when) {
+    if (changes.delayedReads.isEmpty()) {
+      return "arrives at " + when;
+    }
+    DelayedRead read = changes.delayedReads.get(0);
+    return "arrived at %s and is read %sat %s"
+        .formatted(words.arrival(read.arrival()), read.again() ? "again " : "", when);
   }
 
   private List<Line> calls(StepChanges changes) {
@@ -162,16 +177,16 @@ public final class StepRows {
 
   private List<Line> fields(Map<Place, Map<String, String>> before) {
     List<Line> lines = new ArrayList<>();
-    int all = lastCalls.values().stream().mapToInt(call -> call.after().size() + 1).sum();
-    lastCalls.forEach(
-        (place, call) -> {
-          Map<String, String> old = before.getOrDefault(place, call.after());
+    int all = assigners.values().stream().mapToInt(one -> one.fields().size() + 1).sum();
+    assigners.forEach(
+        (place, assigner) -> {
+          Map<String, String> old = before.getOrDefault(place, assigner.fields());
           // If not all generators fit, only those that changed are shown.
-          if (all > MOST_LINES && generators.size() > 1 && old.equals(call.after())) {
+          if (all > MOST_LINES && generators.size() > 1 && old.equals(assigner.fields())) {
             return;
           }
-          lines.add(new Line(prefix(place) + call.assigner(), false));
-          call.after()
+          lines.add(new Line(prefix(place) + assigner.name(), false));
+          assigner.fields()
               .forEach(
                   (name, value) ->
                       lines.add(
@@ -200,8 +215,8 @@ public final class StepRows {
   private Line watermark(String name, Place place, StepChanges changes) {
     Watermarks watermarks = walk.watermarks();
     return new Line(
-        name + words.time(watermarks.of(place)) + (watermarks.isIdle(place) ? ", idle" : ""),
-        changes.rises.containsKey(place) || changes.idleness.containsKey(place));
+        name + words.time(watermarks.of(place)) + (watermarks.isIdle(place) ? ", idle" : "") + (walk.pauses().isPaused(place) ? ", paused" : ""),
+        changes.rises.containsKey(place) || changes.idleness.containsKey(place) || changes.pauses.containsKey(place) || walk.moment().isRestart());
   }
 
   /** The open windows, and those that closed in this step. */

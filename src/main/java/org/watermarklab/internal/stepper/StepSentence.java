@@ -1,5 +1,7 @@
 package org.watermarklab.internal.stepper;
 
+import java.util.LinkedHashSet;
+import org.watermarklab.internal.model.DelayedRead;
 import static org.watermarklab.internal.wording.Wording.capital;
 import static org.watermarklab.internal.wording.Wording.list;
 import static org.watermarklab.internal.wording.Wording.results;
@@ -30,6 +32,7 @@ record StepSentence(Recording recording, Wording words, Walk walk, StepChanges s
     if (walk.moment().isRecord()) {
       clauses.add(record());
     }
+    restartsAndHeldRecords(clauses);
     if (walk.moment().isEndOfInput()) {
       clauses.add(
           consumers.stream().anyMatch(place -> walk.watermarks().of(place) == Long.MAX_VALUE)
@@ -39,6 +42,7 @@ record StepSentence(Recording recording, Wording words, Walk walk, StepChanges s
       idleness(clauses);
       watermarks(clauses, consumers.get(0));
     }
+    alignment(clauses);
     windows(clauses);
     timersAndMatches(clauses);
     lateResults(clauses);
@@ -46,6 +50,37 @@ record StepSentence(Recording recording, Wording words, Walk walk, StepChanges s
       clauses.add("the watermark stays at " + words.time(walk.watermarks().of(consumers.get(0))));
     }
     return clauses.stream().map(clause -> capital(clause) + ".").collect(Collectors.joining(" "));
+  }
+
+  private void restartsAndHeldRecords(List<String> clauses) {
+    if (walk.moment().isCheckpoint()) {
+      clauses.add("Flink saves the windows, the timers and the position in each split, but no watermark");
+    } else if (walk.moment().isRestart()) {
+      clauses.add("the job fails, and its state goes back to the checkpoint");
+      clauses.add("Flink makes every assigner new, and every watermark is Long.MIN_VALUE again");
+    } else if (walk.moment().isEndOfInput() && !step.delayedReads.isEmpty()) {
+      List<Integer> held = step.delayedReads.stream().map(DelayedRead::record).toList();
+      clauses.add("only now does the source read " + Wording.records(held) + ", which alignment had held");
+    }
+  }
+
+  private void alignment(List<String> clauses) {
+    if (walk.moment().isEndOfInput()) {
+      return;
+    }
+    for (long allowed : new LinkedHashSet<>(step.announced.values())) {
+      clauses.add(
+          allowed == Long.MAX_VALUE
+              ? "alignment now allows any watermark"
+              : "alignment now allows watermarks up to " + words.time(allowed));
+    }
+    for (Boolean paused : List.of(true, false)) {
+      List<Place> places =
+          step.pauses.keySet().stream().filter(at -> paused.equals(step.pauses.get(at))).toList();
+      if (!places.isEmpty()) {
+        clauses.add("Flink " + (paused ? "pauses " : "resumes ") + list(places, words::place));
+      }
+    }
   }
 
   private String record() {
