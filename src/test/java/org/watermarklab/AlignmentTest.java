@@ -15,6 +15,7 @@ import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.junit.jupiter.api.Test;
 import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Finding;
 import org.watermarklab.trace.Finding.Kind;
 import org.watermarklab.trace.Step;
 
@@ -76,6 +77,9 @@ class AlignmentTest {
   void alignmentKeepsFewWindowsOpenForSplitsAndForSubtasks() {
     Trace free = run(backlog("busy", "sparse"), bounded(0), 1);
     assertThat(free.openState().mostWindows()).isGreaterThan(50);
+    assertThat(finding(free, Kind.INPUT_RUNS_AHEAD).summary()).contains("split sparse got");
+    assertThat(free.openState().with(free.openState()).toHtml())
+        .contains("image/png", "At most " + free.openState().mostWindows() + " windows open");
 
     for (int parallelism : List.of(1, 2)) {
       Trace aligned = run(backlog("busy", "sparse"), ALIGNED, parallelism);
@@ -86,7 +90,9 @@ class AlignmentTest {
           .extracting(paused -> paused.place().split())
           .contains("sparse")
           .doesNotContain("busy");
-      assertThat(warnings(aligned)).isEmpty();
+      assertThat(aligned.diagnose().findings())
+          .extracting(Finding::kind)
+          .containsExactly(Kind.END_OF_INPUT);
       assertThat(aligned.explainRecord(332).toString())
           .contains("key=sparse", "watermark alignment had paused");
       assertThat(run(backlog("busy", "sparse"), ALIGNED, parallelism)).isEqualTo(aligned);
@@ -134,7 +140,8 @@ class AlignmentTest {
       assertThat(stuck.results()).hasSize(9);
       assertThat(stuck.chart().toString()).contains("is first paused");
       assertThat(stuck.stepper().toString())
-          .containsSubsequence("allows watermarks up to 10.999 s", "Flink pauses split busy", "had held");
+          .containsSubsequence(
+              "allows watermarks up to 10.999 s", "Flink pauses split busy", "had held");
 
       for (WatermarkStrategy<Row> fixed :
           List.of(

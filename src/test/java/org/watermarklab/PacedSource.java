@@ -1,8 +1,11 @@
 package org.watermarklab;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -59,6 +62,11 @@ final class PacedSource {
     private final CompletableFuture<Long> start;
     private final List<Row> rows;
     private final List<String> ownSplits;
+    private final Set<String> pausedSplits = new HashSet<>();
+
+    /** The rows that have arrived in this reader's splits, and that it has not emitted. */
+    private final List<Row> waiting = new ArrayList<>();
+
     private int next;
 
     Reader(CompletableFuture<Long> start, List<Row> rows, List<String> ownSplits) {
@@ -75,28 +83,43 @@ final class PacedSource {
       if (ownSplits != null) {
         ownSplits.forEach(output::createOutputForSplit);
       }
+      for (Row row : waiting) {
+        if (!pausedSplits.contains(row.key())) {
+          waiting.remove(row);
+          output.createOutputForSplit(row.key()).collect(row);
+          return InputStatus.MORE_AVAILABLE;
+        }
+      }
       if (millisToWait() > 0) {
         return InputStatus.NOTHING_AVAILABLE;
       }
       if (next == rows.size()) {
-        return InputStatus.END_OF_INPUT;
+        return waiting.isEmpty() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
       }
       Row row = rows.get(next++);
       if (ownSplits == null) {
         output.collect(row);
       } else if (ownSplits.contains(row.key())) {
-        output.createOutputForSplit(row.key()).collect(row);
+        waiting.add(row);
       }
       return InputStatus.MORE_AVAILABLE;
     }
 
     @Override
+    public void pauseOrResumeSplits(Collection<String> pause, Collection<String> resume) {
+      pausedSplits.addAll(pause);
+      pausedSplits.removeAll(resume);
+    }
+
+    @Override
     public CompletableFuture<Void> isAvailable() {
+      boolean holdsRows = !waiting.isEmpty();
       return start.thenCompose(
           started ->
               CompletableFuture.runAsync(
                   () -> {},
-                  CompletableFuture.delayedExecutor(millisToWait(), TimeUnit.MILLISECONDS)));
+                  CompletableFuture.delayedExecutor(
+                      holdsRows ? 20 : millisToWait(), TimeUnit.MILLISECONDS)));
     }
 
     private long millisToWait() {
@@ -110,13 +133,16 @@ final class PacedSource {
     @Override
     public void start() {}
 
+    /** Flink gives this split a watermark, so restore only a source that makes no watermarks. */
     @Override
     public List<NumberSequenceSplit> snapshotState(long checkpointId) {
-      return List.of();
+      return List.of(new NumberSequenceSplit("position", next, next));
     }
 
     @Override
-    public void addSplits(List<NumberSequenceSplit> splits) {}
+    public void addSplits(List<NumberSequenceSplit> splits) {
+      next = (int) splits.get(0).from();
+    }
 
     @Override
     public void notifyNoMoreSplits() {}

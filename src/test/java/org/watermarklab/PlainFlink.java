@@ -52,9 +52,18 @@ final class PlainFlink {
 
   private PlainFlink() {}
 
+  /** What a test does to the cluster once the rows have begun to arrive. */
+  interface Meanwhile {
+    void act(MiniCluster flink, List<JobGraph> graphs) throws Exception;
+  }
+
   /** Returns each job's results, by its name. */
-  @SuppressWarnings("try")
   static Map<String, Queue<Row>> run(List<Job> jobs) throws Exception {
+    return run(jobs, (flink, graphs) -> {});
+  }
+
+  @SuppressWarnings("try")
+  static Map<String, Queue<Row>> run(List<Job> jobs, Meanwhile meanwhile) throws Exception {
     Configuration loopback =
         Configuration.fromMap(
             Map.of(
@@ -88,6 +97,7 @@ final class PlainFlink {
         }
       }
       PacedSource.STARTS.values().forEach(start -> start.complete(System.currentTimeMillis()));
+      meanwhile.act(flink, graphs);
       for (JobGraph graph : graphs) {
         assertThat(flink.requestJobResult(graph.getJobID()).get().isSuccess()).isTrue();
       }

@@ -77,6 +77,8 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     REPEATED_RESULTS,
     /** Watermark alignment held records until the input ended. */
     HELD_RECORDS,
+    /** In a backlog, one input got far ahead of another, so many windows were open at once. */
+    INPUT_RUNS_AHEAD,
     /** A SQL join took late rows, whose partners it may already have removed. */
     LATE_IN_SQL_JOIN,
     /** Rows were still in a buffer of a SQL window when that window was due. */

@@ -1,6 +1,5 @@
 package org.watermarklab.internal.chart;
 
-import org.watermarklab.internal.model.Moment;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.watermarklab.internal.chart.PlotData.Outcome;
 import org.watermarklab.internal.chart.PlotData.WatermarkLine;
 import org.watermarklab.internal.model.HoldingTimes;
 import org.watermarklab.internal.model.Match;
+import org.watermarklab.internal.model.Moment;
 import org.watermarklab.internal.recording.TimeFormat;
 import org.watermarklab.internal.wording.Wording;
 

@@ -125,7 +125,9 @@ final class ChartLayout {
             .orElse(Detail.BARE);
     plots.forEach(plot -> plot.label(detail));
     boolean waits = plots.stream().anyMatch(plot -> plot.data.interruptions.hasWaits());
-    String xTitle = (waits ? "time of reading" : "arrival") + times.arrivals().note().map(note -> " (" + note + ")").orElse("");
+    String xTitle =
+        (waits ? "time of reading" : "arrival")
+            + times.arrivals().note().map(note -> " (" + note + ")").orElse("");
     canvas.write(xTitle + " →", Style.BOLD, Style.INK, (left + endZoneLeft) / 2, y + 6, 0.5);
     if (!keyFollows && !labelText.placeholders().isEmpty()) {
       legend.notes.add(

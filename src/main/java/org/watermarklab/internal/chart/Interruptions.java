@@ -1,22 +1,24 @@
 package org.watermarklab.internal.chart;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.HashMap;
-import org.watermarklab.internal.model.RunListener;
-import org.watermarklab.internal.model.Moment;
-import org.watermarklab.internal.model.DelayedRead;
 import java.awt.geom.Line2D;
 import java.awt.geom.Path2D;
 import java.awt.geom.Point2D;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.watermarklab.internal.chart.Canvas.Layer;
 import org.watermarklab.internal.chart.LabelPlacer.Line;
 import org.watermarklab.internal.chart.LabelPlacer.Request;
 import org.watermarklab.internal.chart.LabelPlacer.Side;
 import org.watermarklab.internal.chart.PlotData.Dot;
+import org.watermarklab.internal.model.DelayedRead;
+import org.watermarklab.internal.model.Moment;
+import org.watermarklab.internal.model.RunListener;
 
-/** The checkpoints and restarts in a plot, and how long its records waited before they were read. */
+/**
+ * The checkpoints and restarts in a plot, and how long its records waited before they were read.
+ */
 final class Interruptions implements RunListener {
   private final PlotData data;
   private final List<Moment> moments = new ArrayList<>();
@@ -25,6 +27,8 @@ final class Interruptions implements RunListener {
   private final Map<List<Long>, Long> arrivals = new HashMap<>();
 
   private int waits;
+  private boolean hasBacklog;
+  private boolean hasRepeats;
 
   Interruptions(PlotData data) {
     this.data = data;
@@ -32,7 +36,12 @@ final class Interruptions implements RunListener {
 
   /** Whether some dots are not at the time when their records arrived. */
   boolean hasWaits() {
-    return waits > 0;
+    return waits > 0 || hasBacklog;
+  }
+
+  /** Whether some records have two dots. */
+  boolean hasRepeats() {
+    return hasRepeats;
   }
 
   List<Moment> moments() {
@@ -51,15 +60,26 @@ final class Interruptions implements RunListener {
   @Override
   public void readLater(DelayedRead read) {
     long time = PlotDataReader.timeOf(read.moment());
-    if (time >= data.selection.from() && ++waits <= Captions.MOST) {
+    if (time < data.selection.from()) {
+      return;
+    }
+    hasRepeats |= read.again();
+    if (!read.again() && read.arrival() <= data.recording.start()) {
+      hasBacklog = true;
+    } else if (++waits <= Captions.MOST) {
       arrivals.put(List.of((long) read.record(), time), read.arrival());
     }
   }
 
   void drawOn(Plot plot) {
     moments.forEach(moment -> drawLine(plot, moment));
+    if (hasBacklog) {
+      plot.legend.notes.add(
+          "The job starts with a backlog: its first records arrived before the chart begins.");
+    }
     if (waits > Captions.MOST) {
-      plot.legend.notes.add("Records waited, and each is drawn where it was read. To see when they arrived, use between.");
+      plot.legend.notes.add(
+          "Records waited, and each is drawn where it was read. To see when they arrived, use between.");
       return;
     }
     for (Dot dot : data.records) {
@@ -77,7 +97,10 @@ final class Interruptions implements RunListener {
     plot.canvas.stroke(Layer.GUIDES, line, symbol.color, symbol.stroke);
     plot.legend.symbols.add(symbol);
     Line name = new Line(moment.isRestart() ? "restart" : "checkpoint", Style.BOLD, symbol.color);
-    List<Point2D> at = List.of(new Point2D.Double(x, plot.area.top() + 2), new Point2D.Double(x, plot.area.top() + 20));
+    List<Point2D> at =
+        List.of(
+            new Point2D.Double(x, plot.area.top() + 2),
+            new Point2D.Double(x, plot.area.top() + 20));
     plot.extras.add(0, new Request(List.of(name), null, moment.time(), Side.LINE, at, moment));
   }
 

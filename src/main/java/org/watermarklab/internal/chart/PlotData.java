@@ -53,7 +53,8 @@ final class PlotData {
    *
    * @param standing null for the start value, and where details are not kept
    */
-  record Level(long time, long watermark, boolean idle, boolean paused, @Nullable Standing standing) {}
+  record Level(
+      long time, long watermark, boolean idle, boolean paused, @Nullable Standing standing) {}
 
   /** The watermark of one place. Only an input's line has a name. */
   record WatermarkLine(Place place, String name, List<Level> levels) {
@@ -212,7 +213,7 @@ final class PlotData {
   /** What to call the dots when they are counted. */
   String noun() {
     boolean results = !records.isEmpty() && records.stream().allMatch(dot -> dot.record() == 0);
-    return results ? "result" : "record";
+    return results ? "result" : interruptions.hasRepeats() ? "read" : "record";
   }
 
   Stream<WatermarkLine> lines() {
@@ -252,7 +253,9 @@ final class PlotData {
   private WatermarkLine newLine(Place place, String name) {
     long start = Math.max(recording.start(), selection.from());
     return new WatermarkLine(
-        place, name, new ArrayList<>(List.of(new Level(start, Long.MIN_VALUE, false, false, null))));
+        place,
+        name,
+        new ArrayList<>(List.of(new Level(start, Long.MIN_VALUE, false, false, null))));
   }
 
   private List<WindowOutline> groupWindows() {

@@ -1,13 +1,13 @@
 package org.watermarklab.internal.chart;
 
-import java.util.List;
-import org.watermarklab.internal.model.OpenWindow;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.watermarklab.internal.chart.PlotData.Dot;
 import org.watermarklab.internal.chart.PlotData.Level;
 import org.watermarklab.internal.chart.PlotData.WatermarkLine;
+import org.watermarklab.internal.model.OpenWindow;
 import org.watermarklab.internal.model.Rise;
 import org.watermarklab.internal.model.RunListener;
 import org.watermarklab.internal.model.Walk;
@@ -94,7 +94,7 @@ final class WatermarkReader implements RunListener {
                 Math.max(now, data.selection.from()),
                 watermarks.of(place),
                 watermarks.isIdle(place),
- isPaused(line),
+                isPaused(line),
                 detailed ? watermarks.standingOf(place) : null));
   }
 }

@@ -1,6 +1,5 @@
 package org.watermarklab.internal.chart;
 
-import org.watermarklab.internal.model.Refirings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +9,7 @@ import org.watermarklab.internal.chart.PlotData.FiringMark;
 import org.watermarklab.internal.chart.PlotData.WindowBox;
 import org.watermarklab.internal.model.Element;
 import org.watermarklab.internal.model.OpenWindow;
+import org.watermarklab.internal.model.Refirings;
 import org.watermarklab.internal.model.Removal;
 import org.watermarklab.internal.model.RunListener;
 import org.watermarklab.internal.model.Visit;

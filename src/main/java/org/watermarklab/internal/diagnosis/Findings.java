@@ -93,9 +93,9 @@ public final class Findings {
         checkEventTime(timestamps, losses);
       }
       losses.outsideDropped().forEach(found::add);
-      add(new InputChecks(survey, words).heldRecords());
+      found.addAll(0, new BacklogChecks(survey, words).find());
       if (survey.lastRestart().isPresent()) {
-        found.addAll(new RestartChecks(Refirings.of(recording), words).find());
+        found.addAll(0, new RestartChecks(Refirings.of(recording), words).find());
       }
       found.addAll(new SqlChecks(survey, words).find());
     }

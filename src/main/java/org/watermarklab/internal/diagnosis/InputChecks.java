@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.watermarklab.internal.model.DelayedRead;
 import org.watermarklab.internal.model.GeneratorHistory;
 import org.watermarklab.internal.model.Rise;
 import org.watermarklab.internal.model.StampLog;
@@ -43,27 +42,6 @@ record InputChecks(Survey survey, Wording words) {
             .flatMap(consumer -> at(consumer).stream())
             .min(Comparator.comparing(finding -> !finding.serious()));
     return Stream.of(maxWatermark(), held).flatMap(Optional::stream).toList();
-  }
-
-  /** Alignment waits for the slowest input, even for one that will never send again. */
-  Optional<Finding> heldRecords() {
-    List<Integer> held = survey.heldToTheEnd().stream().map(DelayedRead::record).toList();
-    if (held.isEmpty()) {
-      return Optional.empty();
-    }
-    return serious(
-        Kind.HELD_RECORDS,
-        "Watermark alignment held %s until the input ended. A live job would still be waiting."
-            .formatted(count(held.size(), "record")),
-        "%s stayed unread, because the lowest watermark in the group stopped rising. %s"
-            .formatted(
-                capital(Wording.records(held)),
-                survey.consumers().stream()
-                    .findFirst()
-                    .map(new WatermarkSentences(words)::minimum)
-                    .orElse("")),
-        "Add withIdleness(...), so that a quiet input stops holding the others. If the strategy has"
-            + " it, let the replay run past the timeout with endingAfter(...).");
   }
 
   private Optional<Finding> maxWatermark() {

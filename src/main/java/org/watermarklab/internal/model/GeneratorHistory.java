@@ -139,11 +139,13 @@ public final class GeneratorHistory {
     highestAtLastTick = stamps.highest();
   }
 
-  void stamped(Element element, Moment moment) {
+  /** Records that are read again come in a burst, which says nothing about their arrivals. */
+  void stamped(Element element, Moment moment, boolean readAgain) {
     if (stamps.size() == 0) {
       highestBeforeSilence = element.timestamp();
     } else if (interval > 0
         && !punctuated
+        && !readAgain
         && (double) stamps.highest() - element.timestamp() > interval) {
       delayed++;
       delayedUnnoticed += element.timestamp() >= highestAtLastTick ? 1 : 0;

@@ -1,9 +1,9 @@
 package org.watermarklab.internal.model;
 
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Input;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Place;

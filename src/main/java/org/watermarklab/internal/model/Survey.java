@@ -35,6 +35,7 @@ public final class Survey {
 
   private final Recording recording;
   private final Walk walk;
+  private final PeakState peak;
   private final Losses losses = new Losses();
   private final Map<Integer, GeneratorHistory> histories = new LinkedHashMap<>();
   private final Map<Operator, StampLog> stampsByAssigner = new LinkedHashMap<>();
@@ -55,6 +56,7 @@ public final class Survey {
   private Survey(Recording recording) {
     this.recording = recording;
     this.walk = Walk.ofLastingSteps(recording);
+    this.peak = new PeakState(walk, recording);
     for (Place place : recording.topology().generators()) {
       histories.put(place.id(), new GeneratorHistory(place, recording));
     }
@@ -62,7 +64,7 @@ public final class Survey {
 
   public static Survey of(Recording recording) {
     Survey survey = new Survey(recording);
-    survey.walk.run(survey.new Collector(), survey.losses);
+    survey.walk.run(survey.new Collector(), survey.peak, survey.losses);
     if (!survey.walk.moment().isEndOfInput()) {
       survey.noteHowThingsStand();
     }
@@ -195,6 +197,10 @@ public final class Survey {
     return tickedAmongRecords;
   }
 
+  public PeakState peak() {
+    return peak;
+  }
+
   public Optional<Moment> lastRestart() {
     return walk.lastRestart();
   }
@@ -247,6 +253,9 @@ public final class Survey {
   }
 
   private final class Collector implements RunListener {
+    /** The last record that was read for a second time. */
+    private int readAgain = -1;
+
     @Override
     public void stepBegins(Moment moment) {
       if (moment.isEndOfInput()) {
@@ -269,6 +278,7 @@ public final class Survey {
 
     @Override
     public void readLater(DelayedRead read) {
+      readAgain = read.again() ? read.record() : readAgain;
       if (read.moment().isEndOfInput()) {
         heldToTheEnd.add(read);
       }
@@ -283,7 +293,7 @@ public final class Survey {
     public void stamped(Place generator, Element element, long watermark) {
       GeneratorHistory history = liveHistory(generator);
       if (history != null) {
-        history.stamped(element, walk.moment());
+        history.stamped(element, walk.moment(), element.record() == readAgain);
         stampsByAssigner
             .computeIfAbsent(generator.operator(), unused -> new StampLog())
             .add(element, watermark, walk.moment());

@@ -1,14 +1,14 @@
 package org.watermarklab.internal.stepper;
 
-import java.util.LinkedHashMap;
-import org.watermarklab.internal.model.DelayedRead;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.watermarklab.internal.model.AssignerCall;
+import org.watermarklab.internal.model.DelayedRead;
 import org.watermarklab.internal.model.Element;
 import org.watermarklab.internal.model.KeyedTimer;
 import org.watermarklab.internal.model.Match;

@@ -1,6 +1,5 @@
 package org.watermarklab.internal.stepper;
 
-import org.watermarklab.internal.model.DelayedRead;
 import static org.watermarklab.internal.wording.Wording.capital;
 
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.watermarklab.internal.model.AssignerCall;
+import org.watermarklab.internal.model.DelayedRead;
 import org.watermarklab.internal.model.Moment;
 import org.watermarklab.internal.model.OpenWindow;
 import org.watermarklab.internal.model.Operators;
@@ -45,7 +45,8 @@ public final class StepRows {
   private final JobMap map;
 
   /** Each generator's assigner, with the latest values of its fields. */
-  private final Map<Place, StepChanges.Assigner> assigners = new TreeMap<>(Comparator.comparing(Place::id));
+  private final Map<Place, StepChanges.Assigner> assigners =
+      new TreeMap<>(Comparator.comparing(Place::id));
 
   private StepRows(Recording recording) {
     this.recording = recording;
@@ -186,7 +187,8 @@ public final class StepRows {
             return;
           }
           lines.add(new Line(prefix(place) + assigner.name(), false));
-          assigner.fields()
+          assigner
+              .fields()
               .forEach(
                   (name, value) ->
                       lines.add(
@@ -215,8 +217,14 @@ public final class StepRows {
   private Line watermark(String name, Place place, StepChanges changes) {
     Watermarks watermarks = walk.watermarks();
     return new Line(
-        name + words.time(watermarks.of(place)) + (watermarks.isIdle(place) ? ", idle" : "") + (walk.pauses().isPaused(place) ? ", paused" : ""),
-        changes.rises.containsKey(place) || changes.idleness.containsKey(place) || changes.pauses.containsKey(place) || walk.moment().isRestart());
+        name
+            + words.time(watermarks.of(place))
+            + (watermarks.isIdle(place) ? ", idle" : "")
+            + (walk.pauses().isPaused(place) ? ", paused" : ""),
+        changes.rises.containsKey(place)
+            || changes.idleness.containsKey(place)
+            || changes.pauses.containsKey(place)
+            || walk.moment().isRestart());
   }
 
   /** The open windows, and those that closed in this step. */

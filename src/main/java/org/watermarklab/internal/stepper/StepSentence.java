@@ -1,14 +1,14 @@
 package org.watermarklab.internal.stepper;
 
-import java.util.LinkedHashSet;
-import org.watermarklab.internal.model.DelayedRead;
 import static org.watermarklab.internal.wording.Wording.capital;
 import static org.watermarklab.internal.wording.Wording.list;
 import static org.watermarklab.internal.wording.Wording.results;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.watermarklab.internal.model.DelayedRead;
 import org.watermarklab.internal.model.Fate;
 import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.model.OpenWindow;
@@ -54,13 +54,15 @@ record StepSentence(Recording recording, Wording words, Walk walk, StepChanges s
 
   private void restartsAndHeldRecords(List<String> clauses) {
     if (walk.moment().isCheckpoint()) {
-      clauses.add("Flink saves the windows, the timers and the position in each split, but no watermark");
+      clauses.add(
+          "Flink saves the windows, the timers and the position in each split, but no watermark");
     } else if (walk.moment().isRestart()) {
       clauses.add("the job fails, and its state goes back to the checkpoint");
       clauses.add("Flink makes every assigner new, and every watermark is Long.MIN_VALUE again");
     } else if (walk.moment().isEndOfInput() && !step.delayedReads.isEmpty()) {
       List<Integer> held = step.delayedReads.stream().map(DelayedRead::record).toList();
-      clauses.add("only now does the source read " + Wording.records(held) + ", which alignment had held");
+      clauses.add(
+          "only now does the source read " + Wording.records(held) + ", which alignment had held");
     }
   }
 

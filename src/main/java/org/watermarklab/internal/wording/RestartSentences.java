@@ -19,7 +19,7 @@ public record RestartSentences(Wording words) {
                 words.window(earlier.window()), earlier.afterRecord(), results(earlier.results()));
     return before
         + (refiring.reopened()
-                ? ", and had closed. The restart %s set the watermark back, so a late record opened it again, empty."
+                ? ", and had closed. The restart %s set the watermark back, so a late record opened it again, without its earlier records."
                 : ". That was after the checkpoint, so the restart %s undid it. A sink may still have got that result.")
             .formatted(when(refiring.restart()));
   }
