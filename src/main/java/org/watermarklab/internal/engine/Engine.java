@@ -161,6 +161,7 @@ public final class Engine {
 
     JobShape shape = new JobShape(graph, sources);
     Schedule schedule = new Schedule(sources.stream().map(source -> source.in(shape)).toList());
+    JobCheck.checkArrivals(schedule);
     JobCheck.checkRestarts(shape.topology(), schedule);
     Instrumentation.apply(graph, shape, id);
     JobGraph job = graph.getJobGraph(loader, null);

@@ -1,6 +1,8 @@
 package org.watermarklab.internal.engine;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.runtime.jobgraph.JobType;
@@ -16,6 +18,8 @@ import org.watermarklab.internal.recording.Topology;
 /** Refuses, by name, what a replay cannot do as a live job would. */
 final class JobCheck {
   private static final String BATCH_MODE = "batch mode, which has no watermarks to show";
+
+  private static final long TEN_YEARS_MILLIS = Duration.ofDays(3650).toMillis();
 
   private JobCheck() {}
 
@@ -77,6 +81,22 @@ final class JobCheck {
     refuseIf(
         !topology.sql().isEmpty() && !schedule.restarts().isEmpty(),
         "a restart of a job that has SQL in it");
+  }
+
+  /** Finds a replay with the default arrivals, which are in 1970, beside one with real times. */
+  static void checkArrivals(Schedule schedule) {
+    LongSummaryStatistics firstArrivals =
+        schedule.sources().stream()
+            .filter(source -> !source.bounded() && !source.feed().records().isEmpty())
+            .mapToLong(source -> source.feed().arrivalOf().applyAsLong(0))
+            .summaryStatistics();
+    if (firstArrivals.getCount() > 1
+        && firstArrivals.getMax() - firstArrivals.getMin() > TEN_YEARS_MILLIS) {
+      throw new Refusal(
+          ("One source's first record arrives at %d, and another's at %d, many years later. The"
+                  + " sources share one clock, so use arrivingAt on all of them or on none.")
+              .formatted(firstArrivals.getMin(), firstArrivals.getMax()));
+    }
   }
 
   private static void refuseIf(boolean unsupported, String what) {

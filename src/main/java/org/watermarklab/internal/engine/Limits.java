@@ -74,16 +74,13 @@ public record Limits(@Nullable Duration chosenTimeout, boolean lifted) {
     throw refusal(
         "The arrivals span %s. With a watermark tick every %d ms that is %,d ticks, and the limit"
             + " for this job is %,d, because its watermark generator must be called at every"
-            + " tick.%nLook for one wrong arrival.%s If the arrivals are right, lengthen the"
+            + " tick.%nLook for one wrong arrival. If the arrivals are right, lengthen the"
             + " interval, as in env.getConfig().setAutoWatermarkInterval(%dL), or add %s to the"
             + " replay.",
         span.toDays() > 2 ? span.toDays() + " days" : span.toMinutes() + " minutes",
         interval,
         ticks,
         limit,
-        schedule.sources().size() == 1
-            ? ""
-            : " The sources share one clock, so use arrivingAt on all of them or on none.",
         (long) Math.pow(10, Math.ceil(Math.log10(2.0 * span.toMillis() / limit))),
         SETTING);
   }
