@@ -12,6 +12,7 @@ import org.watermarklab.internal.explain.RecordReasons;
 import org.watermarklab.internal.explain.WindowReasons;
 import org.watermarklab.internal.model.JobResults;
 import org.watermarklab.internal.model.Losses;
+import org.watermarklab.internal.model.Survey;
 import org.watermarklab.internal.notebook.Html;
 import org.watermarklab.internal.notebook.StackTraces;
 import org.watermarklab.internal.notebook.View;
@@ -201,13 +202,22 @@ public final class Trace implements View {
 
   /** What the number of drops does not cover, so that "0 dropped" is never a false all-clear. */
   private String otherLosses(Wording words) {
-    Losses losses = Losses.of(recording);
+    Survey survey = Survey.of(recording);
+    Losses losses = survey.losses();
     return (losses.partlyMissedRecords() == 0
             ? ""
             : ", " + losses.partlyMissedRecords() + " missed some windows")
         + (losses.unreportedRecords() == 0
             ? ""
-            : ", " + losses.unreportedRecords() + " never reported by a firing")
+            : ", " + losses.unreportedRecords() + " in windows that never reported them")
+        + (losses.windowlessRecords() == 0
+            ? ""
+            : ", " + losses.windowlessRecords() + " in no window")
+        + (survey.leftUnfired().isEmpty()
+            ? ""
+            : ", "
+                + Wording.count(survey.leftUnfired().size(), "window")
+                + " left with unreported records")
         + (losses.lateInSqlJoins() == 0 ? "" : "; " + Wording.lateInSqlJoins(losses))
         + (losses.unwatchedLate().isEmpty() ? "" : "; " + words.unwatched(losses.unwatchedLate()));
   }

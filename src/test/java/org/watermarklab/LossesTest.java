@@ -172,9 +172,9 @@ class LossesTest {
 
     assertThat(warnings(trace)).containsExactly(Kind.UNREPORTED_RECORDS);
     assertThat(finding(trace, Kind.UNREPORTED_RECORDS).summary()).contains("5 records");
-    assertThat(trace.toString()).contains("0 dropped, 5 never reported by a firing");
+    assertThat(trace.toString()).contains("0 dropped, 5 in windows that never reported them");
     assertThat(trace.explainRecord(2).summary())
-        .isEqualTo("Record 2 joined a window, but no firing reported it.");
+        .isEqualTo("Record 2 joined a window that never reported it.");
     assertThat(trace.explainWindow(0).toString())
         .contains("no firing had reported records 1 and 2");
     assertThat(trace.chart().toString()).contains("never reported", "#1");
@@ -200,7 +200,7 @@ class LossesTest {
     Trace trace = replay("a,1 a,2 a,3").run(s -> s.countWindowAll(2).reduce(WindowJob.sum()));
 
     assertThat(finding(trace, Kind.UNREPORTED_RECORDS).serious()).isFalse();
-    assertThat(trace.explainRecord(3).summary()).contains("no firing reported it");
+    assertThat(trace.explainRecord(3).summary()).contains("never reported it");
   }
 
   @Test

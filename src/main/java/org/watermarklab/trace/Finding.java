@@ -29,7 +29,7 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     INTERVAL_ZERO,
     /** All the records arrived between two ticks. */
     BETWEEN_TICKS,
-    /** Records and ticks came, and the assigner's watermark did not move. */
+    /** Records and ticks came, and an assigner or an operator did not move the watermark. */
     STUCK_WATERMARK,
     /** The records for which a punctuated assigner emits a watermark stopped coming. */
     PUNCTUATED_SILENT,
@@ -82,7 +82,19 @@ public record Finding(Kind kind, boolean serious, String summary, String evidenc
     /** A SQL join took late rows, whose partners it may already have removed. */
     LATE_IN_SQL_JOIN,
     /** Rows were still in a buffer of a SQL window when that window was due. */
-    LEFT_IN_SQL_BUFFER
+    LEFT_IN_SQL_BUFFER,
+    /** A record was on time in its own input, and late because that input had been marked idle. */
+    DROPPED_AFTER_IDLENESS,
+    /** The window assigner gave records no window, as in the gaps between sliding windows. */
+    NO_WINDOW,
+    /**
+     * An element has the timestamp {@code Long.MAX_VALUE}, as the result of a count window does.
+     */
+    TIMESTAMP_AT_END_OF_TIME,
+    /** A record came after its session had closed, and went into another session. */
+    SPLIT_SESSION,
+    /** Processing-time timers were still set when the input ended. */
+    UNFIRED_TIMERS
   }
 
   @Override

@@ -60,8 +60,8 @@ public record Trial(
     long[] waits = seen.waits.build().sorted().toArray();
     return new Trial(
         bound,
-        losses.judgedRecords(),
-        losses.droppedRecords(),
+        losses.judgedRecords() + losses.untraced(),
+        losses.droppedRecords() + losses.untracedDrops(),
         losses.partlyMissedRecords(),
         losses.unreportedRecords(),
         losses.unwatchedLate().stream().mapToInt(Losses.UnwatchedLate::count).sum(),

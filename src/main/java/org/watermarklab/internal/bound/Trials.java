@@ -8,13 +8,16 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.diagnosis.Findings;
 import org.watermarklab.internal.model.Delays;
 import org.watermarklab.internal.model.Outliers;
 import org.watermarklab.internal.model.StampLog;
@@ -23,6 +26,7 @@ import org.watermarklab.internal.notebook.Kernel;
 import org.watermarklab.internal.recording.GeneratorType;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.wording.Wording;
+import org.watermarklab.trace.Finding;
 
 /** One job's replays with different bounds, and the search among them. */
 public final class Trials {
@@ -34,6 +38,21 @@ public final class Trials {
   private static final String IGNORED =
       "The watermarks were the same with every bound. Does the job pass its bound to the assigner,"
           + " and is the watermark interval above 0?";
+
+  /** With one of these problems, the losses of a replay say nothing about the bound. */
+  private static final Set<Finding.Kind> SPOIL_A_SWEEP =
+      EnumSet.of(
+          Finding.Kind.NO_ASSIGNER,
+          Finding.Kind.SECONDS_FOR_MILLIS,
+          Finding.Kind.MICROS_FOR_MILLIS,
+          Finding.Kind.OVERFLOW,
+          Finding.Kind.WALL_CLOCK,
+          Finding.Kind.CONSTANT_TIMESTAMPS,
+          Finding.Kind.MAX_WATERMARK,
+          Finding.Kind.STUCK_WATERMARK,
+          Finding.Kind.INPUT_WITHOUT_ASSIGNER,
+          Finding.Kind.EMPTY_INPUT,
+          Finding.Kind.IDLE_INPUT);
 
   /** A bound above this could overflow when a generator subtracts it. */
   private static final long LONGEST_SPAN = Long.MAX_VALUE / 8;
@@ -203,6 +222,13 @@ public final class Trials {
     }
     Survey survey = Survey.of(recording);
     survey.stampsByAssigner().values().forEach(this::measureDisorder);
+    Findings.of(survey).all().stream()
+        .filter(finding -> finding.serious() && SPOIL_A_SWEEP.contains(finding.kind()))
+        .forEach(
+            finding ->
+                warnings.add(
+                    finding.summary()
+                        + " Fix that before you choose a bound: diagnose() on one run says how."));
     LongSummaryStatistics ends =
         survey.stampsByAssigner().values().stream()
             .flatMapToLong(stamps -> LongStream.of(stamps.lowest(), stamps.highest()))
@@ -232,7 +258,7 @@ public final class Trials {
   private void measureDisorder(StampLog stamps) {
     Delays delays = stamps.delays();
     largestDelay = Math.max(largestDelay, delays.largest());
-    Outliers outliers = delays.outliers();
+    Outliers outliers = stamps.outliers();
     if (!outliers.future().isEmpty()) {
       warnings.add(
           format(
@@ -243,7 +269,7 @@ public final class Trials {
     if (!outliers.past().isEmpty()) {
       warnings.add(
           format(
-              "A timestamp far in the past is lost with every useful bound: %s. Check whether a time is"
+              "No useful bound can wait for a timestamp far in the past: %s. Check whether a time is"
                   + " missing or was read wrongly.",
               recordsAt(outliers.past(), stamps)));
     }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.watermarklab.internal.model.Losses;
-import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Refirings;
 import org.watermarklab.internal.model.StampLog;
 import org.watermarklab.internal.model.Survey;
@@ -21,14 +20,18 @@ public final class Findings {
   private final Survey survey;
   private final Wording words;
 
-  private Findings(Recording recording) {
-    this.survey = Survey.of(recording);
-    this.words = new Wording(recording);
+  private Findings(Survey survey) {
+    this.survey = survey;
+    this.words = new Wording(survey.recording());
   }
 
   public static Findings of(Recording recording) {
-    Findings findings = new Findings(recording);
-    findings.check(recording);
+    return of(Survey.of(recording));
+  }
+
+  public static Findings of(Survey survey) {
+    Findings findings = new Findings(survey);
+    findings.check(survey.recording());
     findings.found.replaceAll(new SqlCures(findings.survey)::applyTo);
     findings.found.sort(Comparator.comparing(finding -> !finding.serious()));
     Set<Finding.Kind> kinds = EnumSet.noneOf(Finding.Kind.class);
@@ -51,6 +54,23 @@ public final class Findings {
               .formatted(
                   losses.droppedRecords(),
                   Wording.count(survey.recording().inputs().size(), "record")));
+    }
+    if (losses.untracedDrops() > 0) {
+      reservations.add(
+          Wording.count(losses.untracedDrops(), "result") + " of earlier operators came too late");
+    }
+    if (losses.windowlessRecords() > 0) {
+      reservations.add(
+          Wording.count(losses.windowlessRecords(), "record") + " belonged in no window");
+    }
+    if (losses.firstSplitSession().isPresent()) {
+      reservations.add("a late record split a session");
+    }
+    if (!survey.leftUnfired().isEmpty()) {
+      reservations.add(
+          "the input ended before "
+              + Wording.count(survey.leftUnfired().size(), "window")
+              + " had reported all records");
     }
     if (losses.partlyMissedRecords() > 0) {
       reservations.add(
@@ -87,9 +107,7 @@ public final class Findings {
               failure.replace('\n', ' '),
               "Fix that first: the rest of the run is missing."));
     } else {
-      // Watermarks do not matter to a job whose windows all go by the clock or by a count.
-      if (survey.usesEventTime()
-          || recording.topology().operators().stream().noneMatch(Operators::isWindow)) {
+      if (survey.watermarksMatter()) {
         checkEventTime(timestamps, losses);
       }
       losses.outsideDropped().forEach(found::add);

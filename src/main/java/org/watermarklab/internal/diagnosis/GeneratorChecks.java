@@ -56,7 +56,9 @@ final class GeneratorChecks {
   }
 
   Optional<Finding> whetherItKeepsUp() {
-    return stamps.size() == 0 ? Optional.empty() : silence().or(this::stuck).or(this::hugeBound);
+    return stamps.size() == 0
+        ? Optional.empty()
+        : silence().or(this::stuck).or(this::stalled).or(this::hugeBound);
   }
 
   private Optional<Finding> overflow() {
@@ -215,6 +217,32 @@ final class GeneratorChecks {
                 words.time(history.watermark())),
         "Keep the highest timestamp in a field as each record passes, and send a watermark from"
             + " that field. WatermarkStrategy.noWatermarks() never sends one.");
+  }
+
+  /** A watermark that followed the records at first, and then stopped while they went on. */
+  private Optional<Finding> stalled() {
+    GeneratorHistory.Silence stall = history.stall().orElse(null);
+    if (stall == null
+        || !history.isPeriodic()
+        || history.isIdle()
+        || isExtreme(stall.watermark())
+        || stall.length() < LONG_SILENCE
+        || stall.advance() / 3 < survey.windowSize()
+        || stall.advance() < history.lag()
+        || !survey.wouldFire(stall.watermark() + stall.advance())) {
+      return Optional.empty();
+    }
+    return serious(
+        Kind.STUCK_WATERMARK,
+        "The watermark stopped following the records, and event time stood still.",
+        "From record %s on, %s stamped %s, up to %s, and its watermark stayed at %s."
+            .formatted(
+                stamps.record(stall.from()),
+                name,
+                count(stall.length(), "record"),
+                words.time(stamps.highest()),
+                words.time(stall.watermark())),
+        "Check whether the generator waits for one kind of record, or for the slowest key. When those records stop, so does time for all the others.");
   }
 
   private Optional<Finding> hugeBound() {

@@ -41,7 +41,9 @@ record InputChecks(Survey survey, Wording words) {
         survey.consumers().stream()
             .flatMap(consumer -> at(consumer).stream())
             .min(Comparator.comparing(finding -> !finding.serious()));
-    return Stream.of(maxWatermark(), held).flatMap(Optional::stream).toList();
+    return Stream.of(maxWatermark(), held, survey.withheld().flatMap(this::withheld))
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private Optional<Finding> maxWatermark() {
@@ -70,6 +72,25 @@ record InputChecks(Survey survey, Wording words) {
                         + " sends Long.MAX_VALUE, which is not safe with idleness.",
                     "If the other inputs ever go idle, this becomes the watermark, and every record after that is late.",
                     MARK_IDLE));
+  }
+
+  /** An operator may delay watermarks on purpose, so this is serious only if it passes on none. */
+  private Optional<Finding> withheld(Survey.Withheld withheld) {
+    if (!survey.usesEventTime() || !survey.wouldFire(withheld.watermark())) {
+      return Optional.empty();
+    }
+    long passedOn = survey.standingOf(withheld.consumer()).watermark();
+    return Optional.of(
+        new Finding(
+            Kind.STUCK_WATERMARK,
+            passedOn == Long.MIN_VALUE,
+            capital(words.place(withheld.place())) + " holds the watermark back.",
+            "It had got the watermark %s, and %s had only %s."
+                .formatted(
+                    words.time(withheld.watermark()),
+                    words.place(withheld.consumer()),
+                    words.time(passedOn)),
+            "An operator that overrides processWatermark must pass the watermark on, as super.processWatermark(mark) does. None is needed if the delay is on purpose."));
   }
 
   private Optional<Finding> at(Standing consumer) {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.cep.CEP;
 import org.watermarklab.internal.model.Fate;
+import org.watermarklab.internal.model.KeyedTimer;
 import org.watermarklab.internal.model.Losses;
 import org.watermarklab.internal.model.OpenWindow;
 import org.watermarklab.internal.model.Operators;
@@ -38,14 +39,27 @@ record LossChecks(Survey survey, Wording words) {
 
   /** These follow from the watermarks, so a serious problem with those hides them. */
   List<Finding> ofLateRecords() {
-    return Stream.of(narrowDrop(), lateRecords(), missedWindows(), hiddenDisorder())
+    return Stream.of(
+            narrowDrop(),
+            dropAfterIdleness(),
+            lateRecords(),
+            missedWindows(),
+            splitSession(),
+            hiddenDisorder())
         .flatMap(Optional::stream)
         .toList();
   }
 
   /** These are not in {@code dropped()}, so nothing may hide them. */
   List<Finding> outsideDropped() {
-    return Stream.of(unreported(), neverCleared(), unwatched()).flatMap(Optional::stream).toList();
+    return Stream.of(
+            unreported(),
+            neverCleared(),
+            endOfTime().or(this::withoutWindow),
+            unfiredTimers(),
+            unwatched())
+        .flatMap(Optional::stream)
+        .toList();
   }
 
   private Optional<Finding> narrowDrop() {
@@ -78,6 +92,23 @@ record LossChecks(Survey survey, Wording words) {
                 + " timestamp minus the bound; forBoundedOutOfOrderness sends 1 ms less than that."));
   }
 
+  private Optional<Finding> dropAfterIdleness() {
+    return survey
+        .firstDropAfterIdleness()
+        .flatMap(
+            drop ->
+                note(
+                    Kind.DROPPED_AFTER_IDLENESS,
+                    capital(element(drop.visit().element()))
+                        + " was dropped because its input had been marked idle.",
+                    "Its timestamp, %s, was ahead of the watermark of %s. While that input was idle, the others had moved the watermark on, and it met %s."
+                        .formatted(
+                            words.time(drop.visit().timestamp()),
+                            words.place(drop.input()),
+                            words.time(drop.visit().watermark())),
+                    "Make the idleness timeout longer than the longest pause of a working input. Results then wait longer when an input really stops."));
+  }
+
   private Optional<Finding> lateRecords() {
     Losses losses = survey.losses();
     int counted = losses.visits(COUNTED_LATE);
@@ -85,10 +116,7 @@ record LossChecks(Survey survey, Wording words) {
     if (counted + dropped == 0) {
       return Optional.empty();
     }
-    long operators =
-        survey.recording().topology().operators().stream()
-            .filter(Operators::dropsLateRecords)
-            .count();
+
     int caught = losses.visits(Fate.SIDE_OUTPUT);
     List<Visit> examples =
         Stream.of(losses.firstVisit(COUNTED_LATE), losses.firstVisit(DROPS))
@@ -98,12 +126,12 @@ record LossChecks(Survey survey, Wording words) {
         examples.stream().map(visit -> Wording.lateRule(visit.place().operator())).distinct();
     return note(
         Kind.LATE_RECORDS,
-        "%s came at or behind the watermark%s: %s still counted, %s dropped%s."
+        "%s: %s still counted, %s dropped%s."
             .formatted(
-                count(counted + dropped, "record"),
-                operators > 1
-                    ? ", adding up all " + operators + " operators that can drop one"
-                    : "",
+                losses.lateRecords() == counted + dropped
+                    ? count(counted + dropped, "record") + " came at or behind the watermark"
+                    : "A record or a result came at or behind the watermark "
+                        + count(counted + dropped, "time"),
                 counted,
                 dropped,
                 caught == 0 ? "" : " (the side output caught " + caught + ")"),
@@ -170,7 +198,16 @@ record LossChecks(Survey survey, Wording words) {
       return "No record was dropped, but allowed lateness made a window fire again. If results"
           + " cannot be corrected after they are sent, wait with a larger bound instead.";
     }
+    if (survey
+        .losses()
+        .firstVisit(Fate.LATE_COUNTED)
+        .filter(visit -> visit.place().operator().kind() == Operator.Kind.INTERVAL_JOIN)
+        .isPresent()) {
+      return "No record was dropped. But the join may already have removed a partner at the very edge of the interval. A bound that is 1 ms larger keeps it.";
+    }
     return survey.losses().unreportedRecords() > 0
+            || survey.losses().firstSplitSession().isPresent()
+            || !survey.leftUnfired().isEmpty()
             || survey.losses().lateInSqlJoins() > 0
             || !survey.losses().unwatchedLate().isEmpty()
         ? "None of these was dropped. The other findings say what else may be missing."
@@ -184,7 +221,7 @@ record LossChecks(Survey survey, Wording words) {
     }
     return note(
         Kind.MISSED_WINDOWS,
-        count(survey.losses().visits(Fate.PARTLY_MISSED), "record")
+        count(survey.losses().recordsThatMissedWindows(), "record")
             + " missed some windows, so the results of those windows are incomplete.",
         ("%s, with the timestamp %s, missed %s of its %s windows: %s. Flink does not count that as a"
                 + " drop, and the late side output does not get such a record.")
@@ -221,7 +258,7 @@ record LossChecks(Survey survey, Wording words) {
     String trigger = window.place().operator().customTrigger();
     return serious(
         Kind.UNREPORTED_RECORDS,
-        "Windows were cleared with %s that no firing had reported."
+        "Windows were cleared with %s that they had not reported."
             .formatted(count(losses.unreportedRecords(), "record")),
         "Window %s held %s when Flink deleted its contents. Flink does not count that as a drop.%s"
             .formatted(
@@ -259,6 +296,72 @@ record LossChecks(Survey survey, Wording words) {
                 + " A trigger must not delete that timer while the window is open."));
   }
 
+  private Optional<Finding> endOfTime() {
+    return survey
+        .firstAtEndOfTime()
+        .flatMap(
+            first ->
+                serious(
+                    Kind.TIMESTAMP_AT_END_OF_TIME,
+                    "%s reached %s with the timestamp Long.MAX_VALUE."
+                        .formatted(
+                            capital(element(first.element())),
+                            words.operator(first.place().operator())),
+                    (first.element().producer() instanceof WindowFiring
+                            ? "A result has its window's last millisecond as its timestamp, and a count window or a global window never ends. "
+                            : "")
+                        + "No watermark of a live job reaches that time. A time window discards such an element, and Flink does not count that as a drop.",
+                    "Keep a time in the value, and call assignTimestampsAndWatermarks(...) again before that operator."));
+  }
+
+  private Optional<Finding> splitSession() {
+    return survey
+        .losses()
+        .firstSplitSession()
+        .flatMap(
+            split ->
+                note(
+                    Kind.SPLIT_SESSION,
+                    capital(element(split.visit().element()))
+                        + " came too late for its session, and went into another one.",
+                    "Its timestamp, %s, is in window %s, which had closed. It joined %s. Flink does not count that as a drop."
+                        .formatted(
+                            words.time(split.visit().timestamp()),
+                            words.window(split.closed()),
+                            words.windows(split.visit().joined())),
+                    "A larger bound keeps the session whole, and makes every result wait."));
+  }
+
+  private Optional<Finding> unfiredTimers() {
+    List<KeyedTimer> timers = survey.unfiredTimers();
+    if (timers.isEmpty()) {
+      return Optional.empty();
+    }
+    return note(
+        Kind.UNFIRED_TIMERS,
+        "The input ended before " + count(timers.size(), "processing-time timer") + " had fired.",
+        "The first is "
+            + words.timer(timers.get(0))
+            + ". The end of input fires only event-time timers.",
+        "To see what such a timer emits, let the replay go on with endingAfter(...). A job over a file loses that output.");
+  }
+
+  private Optional<Finding> withoutWindow() {
+    return survey
+        .losses()
+        .firstVisit(Fate.NO_WINDOW)
+        .flatMap(
+            first ->
+                note(
+                    Kind.NO_WINDOW,
+                    count(survey.losses().windowlessRecords(), "record")
+                        + " belonged in no window.",
+                    "%s, with the timestamp %s, got no window from the window assigner. Flink discards such a record, and counts that as a drop only if it is late too."
+                        .formatted(
+                            capital(element(first.element())), words.time(first.timestamp())),
+                    "None is needed if the windows are meant to have gaps. Otherwise check the order of the arguments: a sliding window takes its size first, and then its slide."));
+  }
+
   private Optional<Finding> leftUnfired() {
     List<OpenWindow> windows = survey.leftUnfired();
     if (windows.isEmpty()) {
@@ -268,9 +371,9 @@ record LossChecks(Survey survey, Wording words) {
         Kind.UNREPORTED_RECORDS,
         "When the input ended, %s still held records that no firing had reported."
             .formatted(count(windows.size(), "window")),
-        "Window %s is one. It does not go by event time, so the end of input does not fire it."
+        "Window %s is one. The end of input fires only a window that has an event-time timer."
             .formatted(words.window(windows.get(0).window())),
-        "On a live stream it fires when its count or its time is reached. A job over a file loses these records.");
+        "On a live stream it waits for its trigger, such as a count or a time. GlobalWindows never fires unless you give it a trigger. A job over a file loses these records.");
   }
 
   private Optional<Finding> evicted() {

@@ -1,6 +1,7 @@
 package org.watermarklab.internal.diagnosis;
 
 import static org.watermarklab.internal.diagnosis.Findings.serious;
+import static org.watermarklab.internal.model.Outliers.isEpochSeconds;
 import static org.watermarklab.internal.recording.TimeFormat.duration;
 import static org.watermarklab.internal.wording.Wording.capital;
 import static org.watermarklab.internal.wording.Wording.count;
@@ -22,9 +23,8 @@ import org.watermarklab.trace.Operator;
 
 /** Looks for timestamps that are missing, in the wrong unit, or all the same. */
 record TimestampChecks(Survey survey, Wording words) {
-  // As epoch seconds these are 1985 and 2100. As milliseconds they are the first weeks of 1970.
-  private static final long FIRST_EPOCH_SECOND = 500_000_000L;
-  private static final long LAST_EPOCH_SECOND = 4_102_444_800L;
+  /** The year 1985. */
+  private static final long FIRST_EPOCH_MICROSECOND = 500_000_000_000_000L;
 
   Optional<Finding> missing() {
     Visit unstamped = survey.firstUnstamped().orElse(null);
@@ -46,7 +46,9 @@ record TimestampChecks(Survey survey, Wording words) {
             && survey.usesEventTime()
             && survey.recording().failure() == null;
     boolean noTimestamps =
-        stamping().stream().anyMatch(history -> history.stamps().highest() == Long.MIN_VALUE);
+        survey.watermarksMatter()
+            && stamping().stream()
+                .anyMatch(history -> history.stamps().highest() == Long.MIN_VALUE);
     if (unstamped == null && !noTimestamps && !noAssigner) {
       return Optional.empty();
     }
@@ -87,7 +89,10 @@ record TimestampChecks(Survey survey, Wording words) {
         .or(this::smallSeconds);
   }
 
-  /** A few equal timestamps are ordinary. These are all equal, over seconds of arrivals. */
+  /**
+   * A few equal timestamps are ordinary. These are all equal over seconds of arrivals, or many and
+   * all 0.
+   */
   Optional<Finding> constant() {
     for (GeneratorHistory history : stamping()) {
       StampLog stamps = survey.stampsByAssigner().get(history.place().operator());
@@ -95,7 +100,8 @@ record TimestampChecks(Survey survey, Wording words) {
         continue;
       }
       long arrivals = arrivalAt(stamps, stamps.size() - 1) - arrivalAt(stamps, 0);
-      if (stamps.size() >= (stamps.highest() == 0 ? 2 : 3) && arrivals >= 1000) {
+      boolean unset = stamps.highest() == 0;
+      if (arrivals >= 1000 ? stamps.size() >= (unset ? 2 : 3) : unset && stamps.size() >= 10) {
         return serious(
             Kind.CONSTANT_TIMESTAMPS,
             "Every record has the same timestamp, so event time does not advance.",
@@ -149,7 +155,7 @@ record TimestampChecks(Survey survey, Wording words) {
           stamped + ", and the watermark rose only to " + history.watermark() + ".",
           "Calculate the watermark from the same milliseconds that extractTimestamp returns.");
     }
-    if (stamps.lowest() / 1_000_000 > FIRST_EPOCH_SECOND && stamps.lowest() < Long.MAX_VALUE / 2) {
+    if (stamps.lowest() > FIRST_EPOCH_MICROSECOND && stamps.lowest() < Long.MAX_VALUE / 2) {
       return serious(
           Kind.MICROS_FOR_MILLIS,
           "The timestamps look like microseconds or nanoseconds, but Flink needs milliseconds.",
@@ -198,9 +204,5 @@ record TimestampChecks(Survey survey, Wording words) {
         "The timestamps look like seconds, but Flink needs milliseconds.",
         evidence,
         "Multiply by 1000L where the timestamp is extracted.");
-  }
-
-  private static boolean isEpochSeconds(long time) {
-    return time >= FIRST_EPOCH_SECOND && time <= LAST_EPOCH_SECOND;
   }
 }

@@ -6,13 +6,13 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
-import org.watermarklab.internal.recording.Values;
 
 /**
  * Copies one operator's values for the trace, since the job may go on to change them. Each
@@ -25,6 +25,7 @@ final class Copies {
   private final Map<Integer, TypeSerializer<Object>> inputs = new HashMap<>();
   private final IdentityHashMap<TypeSerializer<?>, SqlRows> sqlRows = new IdentityHashMap<>();
   private @Nullable TypeSerializer<Object> keys;
+  private final Function<Object, String> keyTexts = KeyNames.distinctTexts();
   private @Nullable TypeSerializer<Object> output;
 
   Copies(StreamConfig config, StreamTask<?, ?> task) {
@@ -70,7 +71,7 @@ final class Copies {
     if (keys == null) {
       keys = config.getStateKeySerializer(task.getUserCodeClassLoader());
     }
-    return SqlNodes.isForRows(keys) ? sqlRows(keys).keyText(key) : Values.text(key);
+    return SqlNodes.isForRows(keys) ? sqlRows(keys).keyText(key) : keyTexts.apply(key);
   }
 
   private SqlRows sqlRows(TypeSerializer<?> serializer) {

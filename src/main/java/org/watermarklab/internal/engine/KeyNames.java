@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.watermarklab.internal.recording.Values;
 
 /** An operator's current key as text, with one shared string for each key. */
 final class KeyNames {
@@ -16,6 +17,19 @@ final class KeyNames {
     this.text = text;
     this.operator = operator;
     this.keyed = keyed;
+  }
+
+  /** Different keys can print alike. A trace knows a key only by its name, so each gets its own. */
+  static Function<Object, String> distinctTexts() {
+    Map<String, Integer> uses = new HashMap<>();
+    return key -> {
+      if (key instanceof String name) {
+        return name;
+      }
+      String name = Values.text(key);
+      int use = uses.merge(name, 1, Integer::sum);
+      return use == 1 ? name : name + " #" + use;
+    };
   }
 
   String current() {

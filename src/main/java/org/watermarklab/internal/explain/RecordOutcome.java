@@ -100,7 +100,7 @@ record RecordOutcome(Recording recording, Wording words, RecordPath path) {
       return "has a timestamp that is in no window";
     }
     if (reported == 0) {
-      return "joined a window, but no firing reported it";
+      return "joined a window that never reported it";
     }
     if (reported < windows) {
       return "was counted in %s of its %s windows".formatted(reported, windows);

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.model.Element;
 import org.watermarklab.internal.model.Match;
@@ -150,6 +151,10 @@ public final class RecordReasons {
     stop.sideOutputs.stream()
         .distinct()
         .forEach(tag -> lines.add("It went to the side output \"" + Wording.text(tag) + "\"."));
+    stop.sideOutputsOfResults.stream()
+        .distinct()
+        .forEach(
+            tag -> lines.add("A result went to the side output \"" + Wording.text(tag) + "\"."));
   }
 
   private void atLastStop(Stop stop, Operator operator) {
@@ -182,7 +187,7 @@ public final class RecordReasons {
     introduceResult(stop);
     Visit visit = stop.visit;
     if (operator.kind() == Operator.Kind.OTHER_WINDOW) {
-      lines.add("Its window does not go by event time, so no watermark decided anything.");
+      lines.add("Its window does not go by event time, so it could not be too late.");
     } else if (visit.element().hasTimestamp()) {
       met(stop);
     } else {
@@ -240,6 +245,10 @@ public final class RecordReasons {
   private void atWindow(Stop stop) {
     Visit visit = stop.visit;
     for (Window window : visit.missed()) {
+      if (window.end() < window.start()) {
+        lines.add("The end of its window overflowed, so Flink took that window for closed.");
+        continue;
+      }
       lines.add(
           "It missed window %s, which closed when the watermark reached %s."
               .formatted(words.window(window), words.closing(visit.place(), window)));
@@ -321,7 +330,9 @@ public final class RecordReasons {
               : "CEP accepts only a record whose timestamp is ahead of the watermark.");
     }
     for (Match match : stop.matches) {
-      String records = Wording.records(match.records());
+      boolean withItself =
+          join && match.records().get(0) > 0 && Set.copyOf(match.records()).size() == 1;
+      String records = Wording.records(match.records()) + (withItself ? " with itself" : "");
       lines.add(
           match.timedOut()
               ? "The pattern began with %s, and its time ran out %s."

@@ -1,5 +1,6 @@
 package org.watermarklab.internal.model;
 
+import java.util.IntSummaryStatistics;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,16 @@ public record Element(int record, long timestamp, @Nullable Producer producer) {
 
   public boolean hasTimestamp() {
     return timestamp != Long.MIN_VALUE;
+  }
+
+  /** Whether {@link #forEachRecord} gives any. */
+  boolean isTraced() {
+    if (producer == null) {
+      return record > 0;
+    }
+    IntSummaryStatistics records = new IntSummaryStatistics();
+    forEachRecord(records);
+    return records.getCount() > 0;
   }
 
   /** Gives the records that would be missing from the results if this element were lost. */

@@ -11,7 +11,7 @@ import org.watermarklab.trace.Place;
 /** What one watermark generator saw and did before the input ended. */
 public final class GeneratorHistory {
   /**
-   * A run of elements for which a punctuated generator offered nothing.
+   * A run of elements that no watermark followed.
    *
    * @param from the index of the first of them
    * @param advance how far they moved the highest timestamp
@@ -42,6 +42,9 @@ public final class GeneratorHistory {
   private long highestAtLastTick = Long.MIN_VALUE;
   private int delayed;
   private int delayedUnnoticed;
+  private int sizeAtLastRise;
+  private long highestAtLastRise;
+  private int mostElementsPerRise;
 
   GeneratorHistory(Place place, Recording recording) {
     this.place = place;
@@ -124,6 +127,20 @@ public final class GeneratorHistory {
     return Stream.concat(silences.stream(), Stream.of(last)).toList();
   }
 
+  /**
+   * The elements since the watermark last rose, if they are far more than between any two rises
+   * before.
+   */
+  public Optional<Silence> stall() {
+    int length = stamps.size() - sizeAtLastRise;
+    return sizeAtLastRise == 0
+            || length <= 2 * mostElementsPerRise
+            || highestAtLastTick < highestAtLastRise
+        ? Optional.empty()
+        : Optional.of(
+            new Silence(sizeAtLastRise, length, highestAtLastTick - highestAtLastRise, watermark));
+  }
+
   /** How many elements were out of order by more than the time between two ticks. */
   public int delayed() {
     return delayed;
@@ -152,7 +169,7 @@ public final class GeneratorHistory {
     }
     highestBeforeLast = stamps.highest();
     watermarkAtLast = watermark;
-    stamps.add(element, watermark, moment);
+    stamps.add(place, element, watermark, moment);
   }
 
   void offered(long offer, Moment moment) {
@@ -174,6 +191,9 @@ public final class GeneratorHistory {
 
   void sent(Sending sending) {
     watermark = sending.watermark();
+    mostElementsPerRise = Math.max(mostElementsPerRise, stamps.size() - sizeAtLastRise);
+    sizeAtLastRise = stamps.size();
+    highestAtLastRise = stamps.highest();
     if (first == null && watermark > 0) {
       first = sending;
     }

@@ -3,6 +3,7 @@ package org.watermarklab.internal.model;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
+import org.watermarklab.trace.Window;
 
 /** Counts, for a whole run, every way in which a record can be missing from a result. */
 public final class Losses implements RunListener {
@@ -38,6 +41,9 @@ public final class Losses implements RunListener {
     }
   }
 
+  /** An element belonged in a session that had closed, and went into another one. */
+  public record SplitSession(Visit visit, Window closed) {}
+
   /** The late elements that went into one operator that the lab cannot see into. */
   public record UnwatchedLate(Visit first, int count) {}
 
@@ -46,11 +52,18 @@ public final class Losses implements RunListener {
   private final BitSet judged = new BitSet();
   private final BitSet dropped = new BitSet();
   private final BitSet partlyMissed = new BitSet();
+  private final BitSet windowless = new BitSet();
+  private final BitSet late = new BitSet();
+  private final Map<Place, Map<String, Window>> lastClosed = new HashMap<>();
+  private @Nullable SplitSession firstSplitSession;
   private final BitSet unreportedRecords = new BitSet();
   private final Map<Fate, Visit> firstVisits = new EnumMap<>(Fate.class);
   private final Map<Fate, Integer> visitCounts = new EnumMap<>(Fate.class);
   private final Map<Removal, Unreported> unreported = new EnumMap<>(Removal.class);
   private final Map<Operator, UnwatchedLate> unwatchedLate = new LinkedHashMap<>();
+
+  private int untraced;
+  private int untracedDrops;
 
   public static Losses of(Recording recording) {
     Losses losses = new Losses();
@@ -66,6 +79,38 @@ public final class Losses implements RunListener {
   /** Those that such an operator dropped, or whose result it dropped. A side output counts too. */
   public int droppedRecords() {
     return dropped.cardinality();
+  }
+
+  /**
+   * How many elements with no known record behind them reached such an operator. An operator of the
+   * job's own may emit them from its state.
+   */
+  public int untraced() {
+    return untraced;
+  }
+
+  /** How many of those it dropped. */
+  public int untracedDrops() {
+    return untracedDrops;
+  }
+
+  /** The records that came late to such an operator themselves, and not as part of a result. */
+  public int lateRecords() {
+    return late.cardinality();
+  }
+
+  public Optional<SplitSession> firstSplitSession() {
+    return Optional.ofNullable(firstSplitSession);
+  }
+
+  /** The records that a window assigner gave no window, and that Flink did not count as late. */
+  public int windowlessRecords() {
+    return windowless.cardinality();
+  }
+
+  /** Those that joined some of an operator's windows, and were too late for the others. */
+  public int recordsThatMissedWindows() {
+    return partlyMissed.cardinality();
   }
 
   /** Those that were too late for some of their windows, and that nothing dropped. */
@@ -133,6 +178,45 @@ public final class Losses implements RunListener {
       visit.element().forEachRecord(dropped::set);
     } else if (visit.fate() == Fate.PARTLY_MISSED) {
       visit.element().forEachRecord(partlyMissed::set);
+    } else if (visit.fate() == Fate.NO_WINDOW) {
+      visit.element().forEachRecord(windowless::set);
+    }
+    if (visit.isLate() && visit.element().isRecord() && visit.fate() != Fate.NO_WINDOW) {
+      late.set(visit.element().record());
+    }
+    // A window that fires again with nothing new adds nothing to keep, unless its result is
+    // dropped.
+    if (!visit.element().isTraced()
+        && (visit.fate().isDrop() || !(visit.element().producer() instanceof WindowFiring))) {
+      untraced++;
+      untracedDrops += visit.fate().isDrop() ? 1 : 0;
+    }
+  }
+
+  @Override
+  public void closed(OpenWindow window) {
+    if (Operators.isEventTimeWindow(window.place().operator())) {
+      lastClosed
+          .computeIfAbsent(window.place(), unused -> new HashMap<>())
+          .put(window.window().key(), window.window());
+    }
+  }
+
+  @Override
+  public void restarted(List<OpenWindow> lost) {
+    lastClosed.clear();
+  }
+
+  /** With windows of a fixed size, an element from a closed window's time misses that window. */
+  @Override
+  public void joined(OpenWindow window, Visit visit) {
+    if (firstSplitSession == null && visit.isLate() && visit.missed().isEmpty()) {
+      Window closed = lastClosed.getOrDefault(visit.place(), Map.of()).get(visit.key());
+      if (closed != null
+          && visit.timestamp() >= closed.start()
+          && visit.timestamp() < closed.end()) {
+        firstSplitSession = new SplitSession(visit, closed);
+      }
     }
   }
 

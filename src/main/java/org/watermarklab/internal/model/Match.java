@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.trace.Fact;
+import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 
 /** A pair that an interval join found, or a sequence that a CEP pattern matched. */
@@ -36,8 +37,14 @@ public final class Match implements Producer {
 
   /** Whether the element is known to be part of it. A result in a buffer cannot be recognised. */
   @SuppressWarnings("ReferenceEquality") // Two results can be equal and still be two elements.
-  boolean includes(Element element) {
-    return element == arriving || (element.isRecord() && records().contains(element.record()));
+  boolean includes(Visit visit) {
+    Element element = visit.element();
+    // In a join of a stream with itself, a record comes on both sides, and has other partners on
+    // each.
+    boolean sides = place().operator().kind() == Operator.Kind.INTERVAL_JOIN;
+    List<Integer> candidates =
+        sides ? records().subList(visit.input() - 1, visit.input()) : records();
+    return element == arriving || (element.isRecord() && candidates.contains(element.record()));
   }
 
   @Override

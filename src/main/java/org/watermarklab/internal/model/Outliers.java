@@ -3,6 +3,7 @@ package org.watermarklab.internal.model;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LongSummaryStatistics;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -11,7 +12,7 @@ import java.util.stream.LongStream;
  * or the far past asks here, so they all name the same records.
  *
  * @param future the indexes of timestamps far ahead of both those before them and those after them
- * @param past the indexes of timestamps far older than all the rest, and out of order
+ * @param past the indexes of timestamps far older than all the rest
  */
 public record Outliers(BitSet future, BitSet past) {
   /** Timestamps are cut to this size, so that no difference of two overflows. */
@@ -19,6 +20,9 @@ public record Outliers(BitSet future, BitSet past) {
 
   private static final long MINUTE = 60_000;
   private static final long HOUR = 60 * MINUTE;
+  private static final long YEAR_SECONDS = 365 * 86_400L;
+  private static final long FIRST_EPOCH_SECOND = 500_000_000L;
+  private static final long LAST_EPOCH_SECOND = 4_102_444_800L;
 
   /** How many records after a jump show whether the stream comes back from it. */
   private static final int FOLLOWERS = 200;
@@ -34,16 +38,51 @@ public record Outliers(BitSet future, BitSet past) {
 
   /** Takes timestamps in the order of arrival, each within {@link #LIMIT}. */
   static Outliers of(long[] times) {
-    BitSet past = farPast(times);
-    int[] others = IntStream.range(0, times.length).filter(i -> !past.get(i)).toArray();
-    BitSet future = new BitSet();
-    farFuture(IntStream.of(others).mapToLong(i -> times[i]).toArray()).stream()
-        .forEach(i -> future.set(others[i]));
-    return new Outliers(future, past);
+    BitSet past = misread(times);
+    past.or(among(times, past, Outliers::farPast));
+    return new Outliers(among(times, past, Outliers::farFuture), past);
+  }
+
+  /** Searches the timestamps that are not left out, and returns indexes into all of them. */
+  private static BitSet among(long[] times, BitSet leftOut, Function<long[], BitSet> search) {
+    int[] others = IntStream.range(0, times.length).filter(i -> !leftOut.get(i)).toArray();
+    BitSet found = new BitSet();
+    search.apply(IntStream.of(others).mapToLong(i -> times[i]).toArray()).stream()
+        .forEach(i -> found.set(others[i]));
+    return found;
+  }
+
+  /**
+   * Whether a time is between 1985 and 2100 if it is read as epoch seconds. As milliseconds it is
+   * then in the first weeks of 1970.
+   */
+  public static boolean isEpochSeconds(long time) {
+    return time >= FIRST_EPOCH_SECOND && time <= LAST_EPOCH_SECOND;
   }
 
   public boolean contains(int index) {
     return future.get(index) || past.get(index);
+  }
+
+  /**
+   * Among real dates, finds the times that are missing (0 or -1) or in seconds. They are wrong
+   * wherever they stand, and however many they are.
+   */
+  private static BitSet misread(long[] times) {
+    BitSet found = new BitSet();
+    long[] dates =
+        LongStream.of(times).filter(time -> isEpochSeconds(time / 1000)).sorted().toArray();
+    if (dates.length < 2) {
+      return found;
+    }
+    long middleSecond = dates[dates.length / 2] / 1000;
+    for (int i = 0; i < times.length; i++) {
+      found.set(
+          i, times[i] == 0 || times[i] == -1 || Math.abs(times[i] - middleSecond) < YEAR_SECONDS);
+    }
+    // If most of the others are not dates, the stream counts from 0, and the dates are the odd
+    // ones.
+    return 2 * dates.length > times.length - found.cardinality() ? found : new BitSet();
   }
 
   /** Looks for a gap that parts a few of the oldest timestamps from the bulk. */
@@ -104,9 +143,12 @@ public record Outliers(BitSet future, BitSet past) {
         Arrays.stream(times, Math.max(0, index - NEIGHBOURS), to)
             .filter(time -> time < halfway)
             .summaryStatistics();
-    return usual.getCount() < NEIGHBOURS / 2
-        ? Long.MAX_VALUE
-        : Math.max(MINUTE, SPANS * (usual.getMax() - usual.getMin()));
+    boolean few = usual.getCount() < NEIGHBOURS / 2;
+    // In the shortest lists two neighbours must be enough, so there the jump must be longer.
+    if (few && (usual.getCount() < 2 || times.length > NEIGHBOURS / 2)) {
+      return Long.MAX_VALUE;
+    }
+    return Math.max(few ? HOUR : MINUTE, SPANS * (usual.getMax() - usual.getMin()));
   }
 
   /** After a pause the stream goes on from the new time. After a wrong clock it comes back. */

@@ -43,6 +43,9 @@ public final class RecordPath {
     public final List<Match> matches = new ArrayList<>();
     public final List<String> sideOutputs = new ArrayList<>();
 
+    /** Where a firing, a timer or a match that it took part in sent something. */
+    public final List<String> sideOutputsOfResults = new ArrayList<>();
+
     /** False if the operator made a match with an element that the lab could not recognise. */
     public boolean matchesAreKnown = true;
 
@@ -392,7 +395,7 @@ public final class RecordPath {
         if (!stop.visit.place().equals(match.place()) || !stop.visit.key().equals(match.key())) {
           continue;
         }
-        if (match.includes(stop.visit.element())) {
+        if (match.includes(stop.visit)) {
           stop.matches.add(match);
           followed.put(match, stop);
         } else if (!stop.visit.element().isRecord() || match.records().contains(0)) {
@@ -407,12 +410,10 @@ public final class RecordPath {
         return;
       }
       Producer producer = from.producer();
-      Stop stop =
-          producer != null && producer.place().equals(output.place())
-              ? followed.get(producer)
-              : currentStops.get(output.place());
+      boolean madeHere = producer != null && producer.place().equals(output.place());
+      Stop stop = madeHere ? followed.get(producer) : currentStops.get(output.place());
       if (stop != null) {
-        stop.sideOutputs.add(output.sideOutput());
+        (madeHere ? stop.sideOutputsOfResults : stop.sideOutputs).add(output.sideOutput());
       }
     }
   }

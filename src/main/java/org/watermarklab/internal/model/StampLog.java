@@ -1,12 +1,15 @@
 package org.watermarklab.internal.model;
 
 import java.util.Arrays;
-import java.util.LongSummaryStatistics;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.trace.Place;
 
 /** The timestamps that one assigner or one of its generators gave, in order. */
 public final class StampLog {
@@ -14,12 +17,12 @@ public final class StampLog {
    * A timestamp far in the future that took a watermark with it.
    *
    * @param index its index in this log
-   * @param watermark the first watermark that was above every ordinary timestamp
-   * @param ordinary the lowest and the highest ordinary timestamp until then
+   * @param ordinary the highest ordinary timestamp when a record first met such a watermark
    */
-  public record Overrun(int index, long watermark, LongSummaryStatistics ordinary) {}
+  public record Overrun(int index, long ordinary) {}
 
   private int[] records = new int[4];
+  private Place[] generators = new Place[4];
   private long[] timestamps = new long[4];
   private long[] watermarksMet = new long[4];
   private int size;
@@ -28,15 +31,17 @@ public final class StampLog {
   private boolean stampsResults;
   private @Nullable Delays delays;
 
-  void add(Element element, long watermark, Moment moment) {
+  void add(Place generator, Element element, long watermark, Moment moment) {
     if (size == records.length) {
       records = Arrays.copyOf(records, size * 2);
+      generators = Arrays.copyOf(generators, size * 2);
       timestamps = Arrays.copyOf(timestamps, size * 2);
       watermarksMet = Arrays.copyOf(watermarksMet, size * 2);
     }
     stampsResults |= element.record() == 0;
     records[size] = element.record() > 0 ? element.record() : Math.max(1, moment.record());
     watermarksMet[size] = watermark;
+    generators[size] = generator;
     timestamps[size++] = element.timestamp();
     lowest = Math.min(lowest, element.timestamp());
     highest = Math.max(highest, element.timestamp());
@@ -68,6 +73,10 @@ public final class StampLog {
     return timestamps[index];
   }
 
+  public Place generator(int index) {
+    return generators[index];
+  }
+
   public LongStream timestamps() {
     return Arrays.stream(timestamps, 0, size);
   }
@@ -89,22 +98,46 @@ public final class StampLog {
   }
 
   /**
+   * The outliers among these timestamps. If all that a split or a subtask gets is far from the
+   * rest, that input runs ahead or behind, and its records are ordinary for its own watermark.
+   */
+  public Outliers outliers() {
+    Outliers all = delays().outliers();
+    if (all.future().isEmpty() && all.past().isEmpty()) {
+      return all;
+    }
+    Map<Place, BitSet> byGenerator = new HashMap<>();
+    for (int i = 0; i < size; i++) {
+      byGenerator.computeIfAbsent(generators[i], unused -> new BitSet()).set(i);
+    }
+    Outliers rest = new Outliers((BitSet) all.future().clone(), (BitSet) all.past().clone());
+    for (BitSet own : byGenerator.values()) {
+      for (BitSet found : List.of(rest.future(), rest.past())) {
+        if (own.cardinality() > 1 && own.stream().allMatch(found::get)) {
+          found.andNot(own);
+        }
+      }
+    }
+    return rest;
+  }
+
+  /**
    * Finds an ordinary record that met a watermark which only a far-future timestamp can explain. An
    * assigner that distrusts such timestamps has none.
    */
   public Optional<Overrun> overrun() {
-    Outliers outliers = delays().outliers();
+    Outliers outliers = outliers();
     TreeMap<Long, Integer> future = new TreeMap<>();
-    LongSummaryStatistics ordinary = new LongSummaryStatistics();
+    long ordinary = Long.MIN_VALUE;
     for (int i = 0; i < size && !outliers.future().isEmpty(); i++) {
       if (outliers.future().get(i)) {
         future.putIfAbsent(timestamps[i], i);
       } else if (!outliers.past().get(i)) {
-        ordinary.accept(timestamps[i]);
+        ordinary = Math.max(ordinary, timestamps[i]);
         long watermark = watermarksMet[i];
         Map.Entry<Long, Integer> cause = future.ceilingEntry(watermark);
-        if (cause != null && watermark > ordinary.getMax()) {
-          return Optional.of(new Overrun(cause.getValue(), watermark, ordinary));
+        if (cause != null && watermark > ordinary) {
+          return Optional.of(new Overrun(cause.getValue(), ordinary));
         }
       }
     }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.internal.recording.TimeFormat;
+import org.watermarklab.trace.Firing;
 import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
@@ -30,6 +31,12 @@ public final class Survey {
   /** A window dropped an element, and would have kept it at a watermark one millisecond lower. */
   public record NarrowDrop(Visit visit, Window window, @Nullable Rise rise) {}
 
+  /** An operator of the job's own had this watermark, and the consumer after it a lower one. */
+  public record Withheld(Place place, long watermark, Place consumer) {}
+
+  /** A record was on time in its own input, and was dropped because that input had been idle. */
+  public record DropAfterIdleness(Visit visit, Place input) {}
+
   /** An event-time window that the watermark had not reached. */
   public record Waiting(Place place, Window window, boolean hasFired) {}
 
@@ -44,8 +51,11 @@ public final class Survey {
   private final Map<Place, Rise> endOfTime = new LinkedHashMap<>();
   private @Nullable Window firstWindow;
   private @Nullable Visit firstUnstamped;
+  private @Nullable Visit firstAtEndOfTime;
   private @Nullable NarrowDrop firstNarrowDrop;
   private @Nullable Waiting firstWaiting;
+  private @Nullable Withheld withheld;
+  private @Nullable DropAfterIdleness firstDropAfterIdleness;
   private @Nullable Producer firstResultAtEnd;
   private final List<DelayedRead> heldToTheEnd = new ArrayList<>();
   private boolean hasPaused;
@@ -59,6 +69,14 @@ public final class Survey {
     this.peak = new PeakState(walk, recording);
     for (Place place : recording.topology().generators()) {
       histories.put(place.id(), new GeneratorHistory(place, recording));
+    }
+    // The trigger of a global window can set event-time timers.
+    for (Firing firing : recording.firings()) {
+      if (firing.cause() == Firing.Cause.WATERMARK
+          && firing.place().operator().kind() == Operator.Kind.OTHER_WINDOW
+          && !histories.isEmpty()) {
+        timerUsers.add(firing.place());
+      }
     }
   }
 
@@ -92,6 +110,12 @@ public final class Survey {
   public boolean usesEventTime() {
     return !timerUsers.isEmpty()
         || recording.topology().operators().stream().anyMatch(Operators::dropsLateRecords);
+  }
+
+  /** Watermarks do not matter to a job whose windows all go by the clock or by a count. */
+  public boolean watermarksMatter() {
+    return usesEventTime()
+        || recording.topology().operators().stream().noneMatch(Operators::isWindow);
   }
 
   /** The generators that matter. One whose watermarks a later assigner replaces can do no harm. */
@@ -133,12 +157,19 @@ public final class Survey {
   }
 
   public long windowSize() {
-    return firstWindow == null ? USUAL_WINDOW : firstWindow.end() - firstWindow.start();
+    return firstWindow == null || firstWindow.start() == Long.MIN_VALUE
+        ? USUAL_WINDOW
+        : firstWindow.end() - firstWindow.start();
   }
 
   /** The first element with no timestamp to reach an operator that needs one. */
   public Optional<Visit> firstUnstamped() {
     return Optional.ofNullable(firstUnstamped);
+  }
+
+  /** The first element to reach such an operator with the timestamp {@code Long.MAX_VALUE}. */
+  public Optional<Visit> firstAtEndOfTime() {
+    return Optional.ofNullable(firstAtEndOfTime);
   }
 
   public Optional<NarrowDrop> firstNarrowDrop() {
@@ -147,6 +178,14 @@ public final class Survey {
 
   public int narrowDrops() {
     return narrowDrops;
+  }
+
+  public Optional<DropAfterIdleness> firstDropAfterIdleness() {
+    return Optional.ofNullable(firstDropAfterIdleness);
+  }
+
+  public Optional<Withheld> withheld() {
+    return Optional.ofNullable(withheld);
   }
 
   /** The earliest event-time window that was still waiting for the watermark. */
@@ -160,24 +199,36 @@ public final class Survey {
         || (firstWaiting != null && Windows.dueAt(firstWaiting.window()) <= watermark);
   }
 
-  /** The windows not in event time that held unreported elements when all was over. */
+  /**
+   * The windows that held unreported elements after the end of input, and whose time was not over.
+   */
   public List<OpenWindow> leftUnfired() {
     return walk.windows().open().stream()
-        .filter(window -> !Operators.isEventTimeWindow(window.place().operator()))
-        .filter(window -> !window.unreported().isEmpty())
+        .filter(
+            window ->
+                recording.failure() == null && !window.unreported().isEmpty() && !isOverdue(window))
+        .toList();
+  }
+
+  /** The processing-time timers that were still set after the end of input. */
+  public List<KeyedTimer> unfiredTimers() {
+    return walk.pendingTimers().stream()
+        .filter(timer -> !timer.eventTime())
+        .sorted(Comparator.comparingLong(KeyedTimer::timestamp).thenComparing(KeyedTimer::key))
         .toList();
   }
 
   /** The event-time windows that Flink had not cleared, although their time was over. */
   public List<OpenWindow> neverCleared() {
-    return walk.windows().open().stream()
-        .filter(open -> Operators.isEventTimeWindow(open.place().operator()))
-        // Flink sets no clean-up timer for a window that is meant to stay open for ever.
-        .filter(open -> !TimeFormat.isExtreme(Windows.closesAt(open.place(), open.window())))
-        .filter(
-            open ->
-                walk.watermarks().of(open.place()) >= Windows.closesAt(open.place(), open.window()))
-        .toList();
+    return walk.windows().open().stream().filter(this::isOverdue).toList();
+  }
+
+  private boolean isOverdue(OpenWindow open) {
+    long closesAt = Windows.closesAt(open.place(), open.window());
+    // Flink sets no clean-up timer for a window that is meant to stay open for ever.
+    return Operators.isEventTimeWindow(open.place().operator())
+        && !TimeFormat.isExtreme(closesAt)
+        && walk.watermarks().of(open.place()) >= closesAt;
   }
 
   /** The first event-time timer or CEP match to give a result only because the input ended. */
@@ -238,6 +289,16 @@ public final class Survey {
     consumers.sort(Comparator.comparingInt(Place::id));
     Watermarks watermarks = walk.watermarks();
     consumers.forEach(place -> standings.put(place, watermarks.standingOf(place)));
+    withheld =
+        consumers.stream()
+            .flatMap(
+                consumer ->
+                    watermarks
+                        .withholderOf(consumer)
+                        .map(place -> new Withheld(place, watermarks.of(place), consumer))
+                        .stream())
+            .findFirst()
+            .orElse(null);
     Set<Place> heard = new HashSet<>();
     consumers.forEach(place -> heard.addAll(watermarks.originsOf(place)));
     histories.values().removeIf(history -> !heard.contains(history.place()));
@@ -255,6 +316,11 @@ public final class Survey {
   private final class Collector implements RunListener {
     /** The last record that was read for a second time. */
     private int readAgain = -1;
+
+    private final Set<Place> everIdle = new HashSet<>();
+
+    /** The generator that stamped the latest element, if that has been idle before. */
+    private @Nullable Place onceIdleStamper;
 
     @Override
     public void stepBegins(Moment moment) {
@@ -291,12 +357,13 @@ public final class Survey {
 
     @Override
     public void stamped(Place generator, Element element, long watermark) {
+      onceIdleStamper = !everIdle.isEmpty() && everIdle.contains(generator) ? generator : null;
       GeneratorHistory history = liveHistory(generator);
       if (history != null) {
         history.stamped(element, walk.moment(), element.record() == readAgain);
         stampsByAssigner
             .computeIfAbsent(generator.operator(), unused -> new StampLog())
-            .add(element, watermark, walk.moment());
+            .add(generator, element, watermark, walk.moment());
       }
     }
 
@@ -326,6 +393,7 @@ public final class Survey {
       GeneratorHistory history = liveHistory(place);
       if (history != null) {
         history.setIdle(idle);
+        everIdle.add(place);
       }
     }
 
@@ -342,6 +410,16 @@ public final class Survey {
       }
       if (firstUnstamped == null && !visit.element().hasTimestamp()) {
         firstUnstamped = visit;
+      }
+      if (firstAtEndOfTime == null && visit.timestamp() == Long.MAX_VALUE) {
+        firstAtEndOfTime = visit;
+      }
+      if (firstDropAfterIdleness == null
+          && onceIdleStamper != null
+          && visit.fate().isDrop()
+          && visit.element().isRecord()
+          && visit.timestamp() > walk.watermarks().of(onceIdleStamper)) {
+        firstDropAfterIdleness = new DropAfterIdleness(visit, onceIdleStamper);
       }
       List<Window> windows = visit.joined().isEmpty() ? visit.missed() : visit.joined();
       if (windows.isEmpty()) {

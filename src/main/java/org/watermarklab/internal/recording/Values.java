@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Values {
   private Values() {}
 
-  /** Its own {@code toString()}, or its fields where that would only be an address. */
+  /** Its own {@code toString()}, or its fields where that fails or is only an address. */
   public static String text(@Nullable Object value) {
     return text(value, true);
   }
@@ -60,8 +60,8 @@ public final class Values {
       String wrapped = Arrays.deepToString(new Object[] {value});
       return wrapped.substring(1, wrapped.length() - 1);
     }
-    String own = String.valueOf(value);
-    if (!own.startsWith(value.getClass().getName() + "@")) {
+    String own = ownText(value);
+    if (own != null && !own.startsWith(value.getClass().getName() + "@")) {
       return own;
     }
     String name = typeName(value.getClass());
@@ -70,5 +70,14 @@ public final class Values {
       text.add(field.getName() + "=" + text(read(field, value), false));
     }
     return text.toString();
+  }
+
+  /** Null if {@code toString()} fails. Plain Flink never calls it, so it must not fail a replay. */
+  private static @Nullable String ownText(Object value) {
+    try {
+      return value.toString();
+    } catch (RuntimeException e) {
+      return null;
+    }
   }
 }

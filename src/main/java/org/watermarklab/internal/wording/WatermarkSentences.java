@@ -70,7 +70,7 @@ public record WatermarkSentences(Wording words) {
       return capital(list(sending.changes(), this::change)) + ".";
     }
     return sending.insight() == Sending.Insight.FIELDS && !sending.moment().isRecord()
-        ? "Since its watermark before, the lab had seen no record change its fields."
+        ? "Since its watermark before, the lab had seen no record change its fields. It does not see static fields, or deep inside a field."
         : "";
   }
 
