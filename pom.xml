@@ -350,11 +350,12 @@
         <flink2.version>2.3.0</flink2.version>
         <!-- The tests of the engine and of every view, without the long ones. -->
         <flink2.tests>
-          **/internal/engine/*Test, AlignmentTest, RestartTest,
-          ChartTest, ClockTest, DiagnosisTest, ExplanationTest, JobShapesTest,
-          KnownResultsTest, LossesTest, MistakesTest, NetworkEdgeTest,
-          ProgramTest, QuietTicksTest, RealProgramsTest, SeveralSourcesTest, SplitsTest,
-          StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test, !*#*InAHundredRuns
+          **/internal/engine/*Test, AlignmentTest, ChartTest, ClockTest, DiagnosisTest,
+          ExplanationTest, JobShapesTest, KnownResultsTest, LossesTest, MistakesTest, NetworkEdgeTest,
+          ProgramTest, QuietTicksTest, RealProgramsTest, RestartTest, SeveralSourcesTest, SplitsTest,
+          SqlTest, StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test,
+          !*#*InAHundredRuns, !*#*GivesOneTrace, !*#*Random*, !*#aMillion*, !*#*ForEver*,
+          !*#*NeverReturns*, !*#theSearchIsExact*, !*#aSweepCounts*, !*#aSweepVaries*
         </flink2.tests>
       </properties>
       <build>

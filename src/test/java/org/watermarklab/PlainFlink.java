@@ -89,7 +89,7 @@ final class PlainFlink {
         graphs.add(plainGraph(job));
       }
       for (JobGraph graph : graphs) {
-        flink.submitJob(graph).get();
+        flink.runDetached(graph);
       }
       for (JobGraph graph : graphs) {
         while (!allTasksRun(flink, graph)) {

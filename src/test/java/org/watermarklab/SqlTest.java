@@ -232,7 +232,7 @@ class SqlTest {
           WATERMARK FOR ts AS ts - INTERVAL '2' SECOND
         ) WITH ('connector' = 'kafka', 'topic' = 'r', 'format' = 'raw',
           'properties.bootstrap.servers' = 'never-opened', 'properties.group.id' = 'g')""";
-    Trace trace =
+    Program program =
         Program.of(
                 () -> {
                   TableEnvironment tables =
@@ -242,8 +242,13 @@ class SqlTest {
                       "CREATE TABLE counts (k STRING, n BIGINT) WITH ('connector' = 'print')");
                   tables.executeSql("INSERT INTO counts " + COUNT).await();
                 })
-            .source("r", SEVEN.stampedAt(Row::timestamp))
-            .run();
+            .source("r", SEVEN.stampedAt(Row::timestamp));
+    if (RemovedApi.ON_FLINK_2) {
+      assertThatThrownBy(program::run).hasMessageContaining("cannot see the watermark of \"Kafka");
+      return;
+    }
+
+    Trace trace = program.run();
 
     assertThat(trace.results("counts"))
         .map(Object::toString)

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.util.EnvironmentInformation;
@@ -20,8 +21,10 @@ import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.api.transformations.SourceTransformation;
 import org.apache.flink.util.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
+import org.watermarklab.internal.sql.TablePlaceholder;
 
 /**
  * What differs between Flink 1.20 and Flink 2.3. The library is compiled for 1.20, and the same jar
@@ -33,6 +36,7 @@ final class FlinkDifferences {
   private static final String VERSION = EnvironmentInformation.getVersion();
   private static final boolean FLINK_1 = VERSION.startsWith("1.");
 
+  private static final String SQL_OPERATORS = "org.apache.flink.table.runtime.operators.";
   private static final String OPERATORS = "org.apache.flink.streaming.runtime.operators.";
 
   /** An operator that is given null in place of its parameters is set up later by its task. */
@@ -75,12 +79,52 @@ final class FlinkDifferences {
   }
 
   /**
-   * The probes for SQL know the operators of Flink 1.20, and Flink 2 has rewritten many of them.
+   * The description of a table's source shows its watermark and its metadata. Flink 1 sets it.
+   * Flink 2 leaves that to the connector, and a connector such as Kafka's does not do it.
    */
-  static void checkCanRunSql() {
-    if (!FLINK_1) {
-      throw new Refusal("A replay runs SQL only on Flink 1.20, and this is Flink " + VERSION + ".");
+  static void describeIfTableSource(Transformation<?> sqlNode) {
+    if (FLINK_1 || !sqlNode.getInputs().isEmpty()) {
+      return;
     }
+    if (sqlNode instanceof SourceTransformation<?, ?, ?> source
+        && source.getSource() instanceof TablePlaceholder table) {
+      try {
+        Class<?> context = Class.forName("org.apache.flink.table.connector.ProviderContext");
+        sqlNode.setDescription(
+            (String) context.getMethod("getDescription").invoke(table.providerContext()));
+      } catch (ReflectiveOperationException e) {
+        throw new IllegalStateException(e);
+      }
+    } else if (sqlNode.getDescription() == null) {
+      throw new Refusal(
+          "On Flink 2, a replay cannot see the watermark of \"%s\". Create that table with 'connector' = 'replay'."
+              .formatted(sqlNode.getName()));
+    }
+  }
+
+  /**
+   * The object that counts a SQL operator's late rows. Flink 2's window join has a helper for it.
+   */
+  static Object lateRowCounterOf(Object operator) {
+    return SqlFields.has(operator, "helper") ? SqlFields.get(operator, "helper") : operator;
+  }
+
+  /** The operator before a SQL sink that checks NOT NULL. Flink 2 has moved it. */
+  static Class<?> sqlConstraintEnforcer() {
+    String name = FLINK_1 ? "sink.ConstraintEnforcer" : "sink.constraint.ConstraintEnforcer";
+    try {
+      return Class.forName(SQL_OPERATORS + name);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Whether it is the function that Flink 2 uses by default for an unbounded OVER window. */
+  static boolean isNewUnboundedOver(Object function) {
+    return function
+        .getClass()
+        .getName()
+        .equals(SQL_OPERATORS + "over.RowTimeUnboundedPrecedingOverFunctionV2");
   }
 
   /** Flink 2 has removed the two old assigner interfaces, and their adapters with them. */

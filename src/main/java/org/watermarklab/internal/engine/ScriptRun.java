@@ -15,7 +15,6 @@ final class ScriptRun {
 
   static Engine.Outcome run(Map<String, Feed<?>> tables, SqlScript script, CallersClasses loader)
       throws Exception {
-    FlinkDifferences.checkCanRunSql();
     checkJars();
     ReplayEnvironment env = new ReplayEnvironment(new Configuration(), loader);
     StreamGraph graph = env.graphEndingIn(ScriptJob.build(script, env));

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.collections.map.ReferenceIdentityMap;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.shaded.guava31.com.google.common.collect.MapMaker;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.OutputTag;
@@ -32,7 +32,9 @@ final class SqlKeptRowsProbe implements SqlProbe {
   /**
    * State on the heap gives back the very rows that it was given, and lets go of those it removes.
    */
-  private final Map<Object, Integer> recordsByRow = new MapMaker().weakKeys().makeMap();
+  @SuppressWarnings("unchecked")
+  private final Map<Object, Integer> recordsByRow =
+      new ReferenceIdentityMap(ReferenceIdentityMap.WEAK, ReferenceIdentityMap.HARD);
 
   private @Nullable Object arriving;
   private boolean emittedArriving;

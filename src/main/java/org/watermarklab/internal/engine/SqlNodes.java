@@ -57,7 +57,7 @@ final class SqlNodes {
   static void prepare(Transformation<?> transformation) {
     if (Stream.concat(Stream.of(transformation), transformation.getInputs().stream())
         .anyMatch(SqlNodes::emitsRows)) {
-      FlinkDifferences.checkCanRunSql();
+      FlinkDifferences.describeIfTableSource(transformation);
       transformation.setName(PLANNERS_NUMBERS.matcher(transformation.getName()).replaceAll(""));
     }
   }

@@ -7,15 +7,12 @@ import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.table.runtime.operators.CodeGenOperatorFactory;
 import org.apache.flink.table.runtime.operators.aggregate.window.LocalSlicingWindowAggOperator;
-import org.apache.flink.table.runtime.operators.aggregate.window.processors.AbstractSliceWindowAggProcessor;
-import org.apache.flink.table.runtime.operators.aggregate.window.processors.UnsliceWindowAggProcessor;
 import org.apache.flink.table.runtime.operators.join.interval.RowTimeIntervalJoin;
 import org.apache.flink.table.runtime.operators.join.temporal.TemporalRowTimeJoinOperator;
 import org.apache.flink.table.runtime.operators.join.window.WindowJoinOperator;
 import org.apache.flink.table.runtime.operators.over.AbstractRowTimeUnboundedPrecedingOver;
 import org.apache.flink.table.runtime.operators.over.RowTimeRangeBoundedPrecedingFunction;
 import org.apache.flink.table.runtime.operators.over.RowTimeRowsBoundedPrecedingFunction;
-import org.apache.flink.table.runtime.operators.sink.ConstraintEnforcer;
 import org.apache.flink.table.runtime.operators.sink.OutputConversionOperator;
 import org.apache.flink.table.runtime.operators.sink.RowKindSetter;
 import org.apache.flink.table.runtime.operators.sink.StreamRecordTimestampInserter;
@@ -40,7 +37,7 @@ final class SqlOperatorKinds {
           InputConversionOperator.class,
           OutputConversionOperator.class,
           StreamRecordTimestampInserter.class,
-          ConstraintEnforcer.class,
+          FlinkDifferences.sqlConstraintEnforcer(),
           RowKindSetter.class,
           RowTimeMiniBatchAssginerOperator.class,
           ProcTimeMiniBatchAssignerOperator.class);
@@ -58,6 +55,7 @@ final class SqlOperatorKinds {
     } else if (isEventTimeWindow(operator)) {
       return Operator.Kind.EVENT_TIME_WINDOW;
     } else if (function instanceof AbstractRowTimeUnboundedPrecedingOver
+        || FlinkDifferences.isNewUnboundedOver(function)
         || function instanceof RowTimeRangeBoundedPrecedingFunction
         || function instanceof RowTimeRowsBoundedPrecedingFunction) {
       return Operator.Kind.OVER_AGGREGATION;
@@ -73,7 +71,7 @@ final class SqlOperatorKinds {
     if (operator instanceof WindowAggOperator) {
       Object processor = SqlFields.get(operator, "windowProcessor");
       return SqlFields.<Boolean>get(operator, "isEventTime")
-          && (!(processor instanceof UnsliceWindowAggProcessor)
+          && (!SqlFields.has(processor, "unsliceAssigner")
               || SqlFields.get(processor, "unsliceAssigner")
                   instanceof UnsliceAssigners.SessionUnsliceAssigner);
     }
@@ -122,12 +120,12 @@ final class SqlOperatorKinds {
       return null;
     }
     Object processor = SqlFields.get(operator, "windowProcessor");
-    if (processor instanceof UnsliceWindowAggProcessor) {
+    if (SqlFields.has(processor, "unsliceAssigner")) {
       Object sessions = SqlFields.get(processor, "unsliceAssigner");
       int timeColumn = SqlFields.<Integer>get(sessions, "rowtimeIndex");
       return new SqlGroupWindowProbe(operator, processor, timeColumn, output, keys);
     }
-    return processor instanceof AbstractSliceWindowAggProcessor
+    return SqlFields.has(processor, "sliceAssigner")
         ? new SqlSliceProbe(aggregation, output, keys)
         : SqlWindowedRowsProbe.ofRank(operator, output, keys);
   }

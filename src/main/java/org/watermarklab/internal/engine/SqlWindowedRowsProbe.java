@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Meter;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
@@ -30,9 +30,10 @@ final class SqlWindowedRowsProbe implements KindProbe {
     List<Side> sides =
         List.of(
             new Side(
-                SqlFields.<Integer>get(join, "leftWindowEndIndex"), "leftNumLateRecordsDropped"),
+                SqlFields.<Integer>get(join, "leftWindowEndIndex"), "leftLateRecordsDroppedRate"),
             new Side(
-                SqlFields.<Integer>get(join, "rightWindowEndIndex"), "rightNumLateRecordsDropped"));
+                SqlFields.<Integer>get(join, "rightWindowEndIndex"),
+                "rightLateRecordsDroppedRate"));
     return new SqlWindowedRowsProbe(
         join, sides, SqlFields.get(join, "shiftTimeZone"), output, keys);
   }
@@ -40,7 +41,7 @@ final class SqlWindowedRowsProbe implements KindProbe {
   static KindProbe ofRank(StreamOperator<?> rank, OutputProbe<?> output, KeyNames keys) {
     Object processor = SqlFields.get(rank, "windowProcessor");
     Side side =
-        new Side(SqlFields.<Integer>get(processor, "windowEndIndex"), "numLateRecordsDropped");
+        new Side(SqlFields.<Integer>get(processor, "windowEndIndex"), "lateRecordsDroppedRate");
     return new SqlWindowedRowsProbe(
         rank, List.of(side), SqlFields.get(processor, "shiftTimeZone"), output, keys);
   }
@@ -72,7 +73,7 @@ final class SqlWindowedRowsProbe implements KindProbe {
   public void process(int input, StreamRecord<Object> element, RunnableWithException flink)
       throws Exception {
     Side side = sides.get(input - 1);
-    Counter drops = SqlFields.get(operator, side.dropCounter);
+    Meter drops = SqlFields.get(FlinkDifferences.lateRowCounterOf(operator), side.dropCounter);
     long dropsBefore = drops.getCount();
     flink.run();
 

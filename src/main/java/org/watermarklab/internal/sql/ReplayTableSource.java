@@ -61,11 +61,12 @@ final class ReplayTableSource
   @SuppressWarnings("unchecked") // The placeholder never emits anything.
   public ScanRuntimeProvider getScanRuntimeProvider(ScanContext context) {
     TypeInformation<RowData> type = context.createTypeInformation(producedType);
-    var source = (Source<RowData, ?, ?>) (Source<?, ?, ?>) new TablePlaceholder(table);
     return new DataStreamScanProvider() {
       @Override
       public DataStream<RowData> produceDataStream(
           ProviderContext provider, StreamExecutionEnvironment env) {
+        var source =
+            (Source<RowData, ?, ?>) (Source<?, ?, ?>) new TablePlaceholder(table, provider);
         DataStreamSource<RowData> stream = env.fromSource(source, strategy, table, type);
         provider.generateUid("replay").ifPresent(stream::uid);
         return stream;

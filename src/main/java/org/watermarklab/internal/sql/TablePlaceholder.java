@@ -9,14 +9,21 @@ public final class TablePlaceholder extends NumberSequenceSource {
   private static final long serialVersionUID = 1L;
 
   private final String table;
+  private final transient Object providerContext;
 
-  TablePlaceholder(String table) {
+  TablePlaceholder(String table, Object providerContext) {
     super(0, 0);
     this.table = table;
+    this.providerContext = providerContext;
   }
 
   public String table() {
     return table;
+  }
+
+  /** The planner's ProviderContext. Its type is not named, since the Table API may be absent. */
+  public Object providerContext() {
+    return providerContext;
   }
 
   @Override

@@ -27,13 +27,9 @@ import org.junit.jupiter.api.Test;
  * it is called. This finds every such use, also in code that no other test reaches.
  */
 class LinkageTest {
-  /**
-   * FlinkDifferences guards its own calls, exercises run only in the course's kernel, and a job
-   * with SQL is refused on Flink 2. SqlNodes is what finds such a job.
-   */
+  /** FlinkDifferences guards its own calls, and exercises run only in the course's kernel. */
   private static final String ONLY_FOR_FLINK_1 =
-      "org/watermarklab/(internal/engine/FlinkDifferences|internal/exercise/|Exercise"
-          + "|internal/sql/|internal/engine/Sql(?!Nodes|InFlight)).*";
+      "org/watermarklab/(internal/engine/FlinkDifferences|internal/exercise/|Exercise).*";
 
   @Test
   void thisFlinkHasAllThatTheLibraryUses() throws Exception {
