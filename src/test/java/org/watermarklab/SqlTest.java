@@ -113,6 +113,44 @@ class SqlTest {
   }
 
   @Test
+  void aLocalAggregationCanHoldALateRowUntilItsWindowHasClosed() {
+    Replay<Row> rows =
+        Replay.of(Cases.rows("a,1000 b,2000 a,8000 a,3000 b,9000 a,16000")).inSplits(Row::key);
+
+    Trace trace = Sql.table("r", rows).run("SET 'parallelism.default' = '2';" + TABLE + COUNT);
+
+    assertThat(trace.dropped()).map(Drop::record).containsExactly(4);
+    assertThat(trace.firings()).flatMap(Firing::records).doesNotContain(4);
+    assertThat(trace.toString()).contains("1 dropped\n");
+    assertThat(Stages.finding(trace, Kind.LEFT_IN_SQL_BUFFER).evidence())
+        .contains("Record 4 was behind the watermark of its own subtask");
+  }
+
+  @Test
+  void anIntervalJoinDropsOnlyLateRows() {
+    Trace trace =
+        run(
+            TABLE
+                + "SELECT x.ts FROM r x, r y WHERE x.`key` = y.`key` AND y.ts BETWEEN x.ts + INTERVAL '1' SECOND AND x.ts + INTERVAL '3' SECOND");
+
+    assertThat(trace.dropped()).map(Drop::record).containsExactly(4, 4, 7, 7);
+  }
+
+  @Test
+  void aFailureInGeneratedCodeIsNotBlamedOnTheLearnersJava() {
+    assertThatThrownBy(() -> run(TABLE + "SELECT 1 / (`timestamp` - 8000) FROM r"))
+        .hasMessageContaining("failed at record 3")
+        .hasMessageEndingWith("/ by zero");
+  }
+
+  @Test
+  void aRestartIsRefused() {
+    assertThatThrownBy(
+            () -> Sql.table("r", SEVEN.restartingAfter(3)).run(TABLE + "SELECT * FROM r"))
+        .hasMessage("A replay cannot run a restart of a job that has SQL in it.");
+  }
+
+  @Test
   void metadataComesFromTheSource() {
     String script =
         """

@@ -16,6 +16,7 @@ import org.watermarklab.internal.model.JobOutput;
 import org.watermarklab.internal.model.KeyedTimer;
 import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.model.OpenWindow;
+import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Producer;
 import org.watermarklab.internal.model.RunListener;
 import org.watermarklab.internal.model.Standing;
@@ -94,9 +95,13 @@ final class CauseReader implements RunListener {
         match.records().stream()
             .flatMap(record -> Stream.ofNullable(dotsByRecord.get(record)))
             .toList();
-    if (match.place().operator().kind() == Operator.Kind.CEP) {
+    if (Operators.matchesAtWatermarks(match.place().operator())) {
+      if (match.place().operator().kind() == Operator.Kind.TEMPORAL_JOIN) {
+        // The result waits for the left row, so its line goes from the version to that row, and on.
+        parts = Stream.concat(parts.stream().skip(1), parts.stream().limit(1)).toList();
+      }
       Symbol symbol = match.timedOut() ? Symbol.TIMED_OUT : Symbol.PATTERN_FOUND;
-      // CEP emits a match for a watermark, and that watermark gives a height where no part does.
+      // The match is emitted for a watermark, and that watermark gives a height where no part does.
       long fallback = walk.watermarks().of(match.place());
       long height = parts.isEmpty() ? fallback : parts.get(parts.size() - 1).timestamp();
       Dot dot = newDot(symbol, height, match.key());
@@ -104,6 +109,11 @@ final class CauseReader implements RunListener {
         data.marks.add(dot);
       }
       add(dot, match, parts);
+    } else if (match.place().operator().kind() == Operator.Kind.SQL_INTERVAL_JOIN) {
+      // An outer join can emit an old row alone, which has nothing to do with the latest.
+      if (!parts.isEmpty()) {
+        add(newDot(Symbol.MATCH, parts.get(0).timestamp(), match.key()), match, parts);
+      }
     } else if (latest != null) {
       List<Dot> both = Stream.concat(parts.stream(), Stream.of(latest)).distinct().toList();
       add(newDot(Symbol.MATCH, latest.timestamp(), match.key()), match, both);

@@ -10,6 +10,7 @@ import org.watermarklab.internal.chart.PlotData.Outcome;
 import org.watermarklab.internal.chart.PlotData.WatermarkLine;
 import org.watermarklab.internal.explain.Reasons;
 import org.watermarklab.internal.model.Match;
+import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Producer;
 import org.watermarklab.internal.model.Rise;
 import org.watermarklab.internal.model.Standing;
@@ -17,7 +18,6 @@ import org.watermarklab.internal.model.TimerFiring;
 import org.watermarklab.internal.model.Visit;
 import org.watermarklab.internal.wording.WatermarkSentences;
 import org.watermarklab.internal.wording.Wording;
-import org.watermarklab.trace.Operator;
 
 /** Explains the things in a chart that are neither a record nor a window. */
 record MarkReasons(Wording words) {
@@ -120,7 +120,7 @@ record MarkReasons(Wording words) {
           match.timedOut()
               ? "The time ran out %s for the pattern that began with %s.".formatted(when, records)
               : "%s matched %s %s.".formatted(capital(words.place(match.place())), records, when);
-      causedByWatermark = match.place().operator().kind() == Operator.Kind.CEP;
+      causedByWatermark = Operators.matchesAtWatermarks(match.place().operator());
     }
     lines.add("It emitted " + Wording.results(producer.results()) + ".");
     if (!outcome.sideOutputs().isEmpty()) {

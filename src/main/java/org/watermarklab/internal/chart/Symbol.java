@@ -61,7 +61,7 @@ enum Symbol {
   CLOCK_TIMER("processing-time timer fires", hourglass(), PURPLE, PAPER, line(1.5)),
   SETS_TIMER("sets the timer", dash(), GREEN, null, line(1.3, 2, 3)),
   MATCH("match", dash(), GREEN, null, line(1.6)),
-  PATTERN_FOUND("CEP emits the match", star(5, 7.5, 3.3), GREEN, GREEN, line(1)),
+  PATTERN_FOUND("the match is emitted", star(5, 7.5, 3.3), GREEN, GREEN, line(1)),
   PARTIAL_MATCH("start of a match", dash(), GREY, null, line(1.3, 5, 3)),
   TIMED_OUT("its time runs out", star(5, 7.5, 3.3), GREY, PAPER, line(1.2)),
   SAME_FIRING("left and right in the same firing", dash(), GREEN, null, line(1.4));

@@ -6,7 +6,9 @@ import static org.watermarklab.internal.diagnosis.Findings.serious;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.watermarklab.internal.model.Element;
 import org.watermarklab.internal.model.Losses;
+import org.watermarklab.internal.model.RecordPath;
 import org.watermarklab.internal.model.Removal;
 import org.watermarklab.internal.model.Survey;
 import org.watermarklab.internal.model.Visit;
@@ -14,6 +16,7 @@ import org.watermarklab.internal.wording.Wording;
 import org.watermarklab.trace.Finding;
 import org.watermarklab.trace.Finding.Kind;
 import org.watermarklab.trace.Operator;
+import org.watermarklab.trace.Place;
 
 /** Reports the losses that only SQL has. They are not all in {@code dropped()}. */
 record SqlChecks(Survey survey, Wording words) {
@@ -26,6 +29,16 @@ record SqlChecks(Survey survey, Wording words) {
   }
 
   private Optional<Finding> leftInBuffer(Losses.Unreported lost) {
+    Element first = lost.firstElements().get(0);
+    if (first.isRecord() && wasLateBefore(lost.firstWindow().place(), first.record())) {
+      return note(
+          Kind.LEFT_IN_SQL_BUFFER,
+          "Windows closed while a local aggregation still held %s for them."
+              .formatted(Wording.count(lost.records(), "record")),
+          "Record %s was behind the watermark of its own subtask, but another subtask kept window %s open. The local aggregation sends its rows on only when its own watermark passes the next step, and by then that window had closed."
+              .formatted(first.record(), words.window(lost.firstWindow().window())),
+          "A larger bound keeps such rows. So does SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE'; but only while another subtask happens to be behind.");
+    }
     return serious(
         Kind.LEFT_IN_SQL_BUFFER,
         "Windows lost %s that had come in time, because Flink emptied a buffer too late."
@@ -34,6 +47,13 @@ record SqlChecks(Survey survey, Wording words) {
             .formatted(
                 words.window(lost.firstWindow().window()), Wording.elements(lost.firstElements())),
         "Use a group window, which has no buffer: GROUP BY TUMBLE(ts, INTERVAL '1' DAY). Checkpoints, which a replay does not take, make the loss smaller but do not end it.");
+  }
+
+  private boolean wasLateBefore(Place window, int record) {
+    List<Place> senders = survey.recording().topology().inputsOf(window);
+    return senders.size() > 1
+        && RecordPath.of(survey.recording(), record).stops().stream()
+            .anyMatch(stop -> senders.contains(stop.visit.place()) && stop.visit.isLate());
   }
 
   private Optional<Finding> lateInJoin(Visit first) {

@@ -144,6 +144,8 @@ record Failure(String message, Throwable cause) {
     return Arrays.stream(stack)
         .takeWhile(frame -> !frame.getClassName().equals(Engine.class.getName()))
         .filter(frame -> !NOT_THE_LEARNERS.matcher(frame.getClassName()).matches())
+        // The classes that SQL generates have no package and no file.
+        .filter(frame -> frame.getFileName() != null || frame.getClassName().contains("."))
         .findFirst()
         .map(Failure::describe);
   }

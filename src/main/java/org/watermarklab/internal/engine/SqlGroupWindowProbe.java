@@ -112,6 +112,6 @@ final class SqlGroupWindowProbe implements SqlProbe {
 
   @Override
   public Emission emitted(@Nullable OutputTag<?> sideOutput, StreamRecord<?> element) {
-    return panes.emitted(SqlAggregates.of(element, output));
+    return panes.emitted(SqlResults.aggregatesOf(element, output));
   }
 }

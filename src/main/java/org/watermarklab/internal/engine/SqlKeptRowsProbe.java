@@ -63,11 +63,16 @@ final class SqlKeptRowsProbe implements SqlProbe {
     flink.run();
     boolean dropped =
         kind == Operator.Kind.SQL_INTERVAL_JOIN
-            ? !emittedArriving && !isKeptByIntervalJoin(input, element)
+            ? !emittedArriving && isLate() && !isKeptByIntervalJoin(input, element)
             : countedDrops() > dropsBefore;
     if (dropped) {
       output.recordDrop(input, element, keys.current(), false);
     }
+  }
+
+  /** A join also need not keep a row that is on time, if all its partners come before it. */
+  private boolean isLate() {
+    return output.timestampReceived <= output.watermark();
   }
 
   /** A temporal join has no counter, because it keeps every row. */
@@ -98,7 +103,11 @@ final class SqlKeptRowsProbe implements SqlProbe {
     }
     output.recorder.add(
         new Fact.Matched(output.place, keys.current(), List.copyOf(records), false));
-    output.recordProduced(element);
+    Object result =
+        kind == Operator.Kind.OVER_AGGREGATION
+            ? SqlResults.aggregatesOf(element, output)
+            : SqlResults.withoutTimes(element, output);
+    output.recorder.add(new Fact.Produced(output.place, result, Long.MIN_VALUE));
     return Emission.FROM_STATE;
   }
 }

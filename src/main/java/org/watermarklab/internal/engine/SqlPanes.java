@@ -76,7 +76,7 @@ final class SqlPanes {
   Window window(String key, long start, long end) {
     return new Window(
         key,
-        TimeWindowUtil.toEpochMillsForTimer(start - 1, zone) + 1,
+        TimeWindowUtil.toEpochMills(start, zone),
         TimeWindowUtil.toEpochMillsForTimer(end - 1, zone) + 1);
   }
 

@@ -194,7 +194,7 @@ final class SqlSliceProbe implements SqlProbe {
 
   @Override
   public Emission emitted(@Nullable OutputTag<?> sideOutput, StreamRecord<?> element) {
-    return panes.emitted(SqlAggregates.of(element, output));
+    return panes.emitted(SqlResults.aggregatesOf(element, output));
   }
 
   @Override

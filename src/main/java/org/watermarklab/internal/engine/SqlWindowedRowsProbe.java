@@ -16,7 +16,7 @@ import org.watermarklab.trace.Window;
 
 /** For a window join, top-N or deduplication. Each row brings its window's end in a column. */
 final class SqlWindowedRowsProbe implements KindProbe {
-  /** The fields in which an operator keeps what concerns one input. */
+  /** Where one input's rows have their window's end, and the field that counts its late rows. */
   private record Side(int endColumn, String dropCounter) {}
 
   private final StreamOperator<?> operator;

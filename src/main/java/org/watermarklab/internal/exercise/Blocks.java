@@ -50,7 +50,7 @@ final class Blocks extends ClassLoader {
               ~util.Collector ~util.OutputTag org.watermarklab.Event org.watermarklab.EventFile
               org.watermarklab.Lab org.watermarklab.Replay org.watermarklab.SensorReading
               org.watermarklab.Disorder org.watermarklab.ReplayException org.watermarklab.Sweep
-              org.watermarklab.Trace org.watermarklab.trace.*"""
+              org.watermarklab.Sql org.watermarklab.Trace org.watermarklab.trace.*"""
                   .split("\\s+", -1))
           .map(name -> "import " + name.replace("~", "org.apache.flink.") + ";")
           .collect(Collectors.joining());

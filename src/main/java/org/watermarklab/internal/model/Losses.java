@@ -120,7 +120,12 @@ public final class Losses implements RunListener {
 
   /** Those that were in a window when it was cleared or purged, before a firing reported them. */
   public int unreportedRecords() {
-    return unreportedRecords.cardinality();
+    BitSet records = (BitSet) unreportedRecords.clone();
+    // Flink later drops a row that a local aggregation held too long, and that is counted as a
+    // drop.
+    unreported(Removal.BUFFERED)
+        .ifPresent(held -> held.records.stream().filter(dropped::get).forEach(records::clear));
+    return records.cardinality();
   }
 
   public Optional<Unreported> unreported(Removal how) {

@@ -91,7 +91,13 @@ public final class SqlMistakes {
   private static String causeOf(Throwable thrown) {
     List<String> messages = messagesOf(thrown);
     String all = String.join("\n", messages);
-    return brief(messages.get(messages.size() - 1))
+    // The cause of a bad setting does not name the setting.
+    String cause =
+        messages.stream()
+            .filter(message -> message.startsWith("Could not parse value"))
+            .findFirst()
+            .orElse(messages.get(messages.size() - 1));
+    return brief(cause)
         + HINTS.stream()
             .filter(hint -> Pattern.compile(hint.pattern).matcher(all).find())
             .findFirst()

@@ -11,15 +11,15 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the aggregates out of a window's result. A firing names the key and the window itself. */
-final class SqlAggregates {
-  private SqlAggregates() {}
+/** Shortens what an operator emits to the columns that the views do not already show. */
+final class SqlResults {
+  private SqlResults() {}
 
-  /** The one aggregate, or a list of several. */
-  static @Nullable Object of(StreamRecord<?> result, OutputProbe<?> output) {
+  /** The one aggregate of a window or of {@code OVER}, or a list of several. */
+  static @Nullable Object aggregatesOf(StreamRecord<?> result, OutputProbe<?> output) {
     Row row = (Row) Objects.requireNonNull(output.copies.ofOutput(result.getValue()));
     LogicalType[] types = SqlRows.typesOf(output.copies.outputSerializer());
-    // The row is the key, then the aggregates, then the window's times.
+    // The row is the key, or for OVER the input, then the aggregates, then a window's times.
     int first = SqlFields.<RowData>get(result.getValue(), "row1").getArity();
     int end = types.length;
     while (end > first && isTimeAttribute(types[end - 1])) {
@@ -29,6 +29,16 @@ final class SqlAggregates {
     List<Object> values =
         IntStream.range(first, hasEdges ? end - 2 : end).mapToObj(row::getField).toList();
     return values.size() == 1 ? values.get(0) : values;
+  }
+
+  /** The columns of a join's result, without its event times. */
+  static List<Object> withoutTimes(StreamRecord<?> result, OutputProbe<?> output) {
+    Row row = (Row) Objects.requireNonNull(output.copies.ofOutput(result.getValue()));
+    LogicalType[] types = SqlRows.typesOf(output.copies.outputSerializer());
+    return IntStream.range(0, types.length)
+        .filter(i -> !isTimeAttribute(types[i]))
+        .mapToObj(row::getField)
+        .toList();
   }
 
   private static boolean isTimeAttribute(LogicalType type) {
