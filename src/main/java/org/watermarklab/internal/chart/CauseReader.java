@@ -95,7 +95,8 @@ final class CauseReader implements RunListener {
         match.records().stream()
             .flatMap(record -> Stream.ofNullable(dotsByRecord.get(record)))
             .toList();
-    if (Operators.matchesAtWatermarks(match.place().operator())) {
+    // An outer join emits a row alone once it is clear that no partner will come.
+    if (Operators.matchesAtWatermarks(match.place().operator()) || match.records().size() == 1) {
       if (match.place().operator().kind() == Operator.Kind.TEMPORAL_JOIN) {
         // The result waits for the left row, so its line goes from the version to that row, and on.
         parts = Stream.concat(parts.stream().skip(1), parts.stream().limit(1)).toList();
@@ -109,11 +110,7 @@ final class CauseReader implements RunListener {
         data.marks.add(dot);
       }
       add(dot, match, parts);
-    } else if (match.place().operator().kind() == Operator.Kind.SQL_INTERVAL_JOIN) {
-      // An outer join can emit an old row alone, which has nothing to do with the latest.
-      if (!parts.isEmpty()) {
-        add(newDot(Symbol.MATCH, parts.get(0).timestamp(), match.key()), match, parts);
-      }
+
     } else if (latest != null) {
       List<Dot> both = Stream.concat(parts.stream(), Stream.of(latest)).distinct().toList();
       add(newDot(Symbol.MATCH, latest.timestamp(), match.key()), match, both);

@@ -31,12 +31,12 @@ final class SqlResults {
     return values.size() == 1 ? values.get(0) : values;
   }
 
-  /** The columns of a join's result, without its event times. */
+  /** The columns of a row, without its event times and its window's edges. */
   static List<Object> withoutTimes(StreamRecord<?> result, OutputProbe<?> output) {
     Row row = (Row) Objects.requireNonNull(output.copies.ofOutput(result.getValue()));
     LogicalType[] types = SqlRows.typesOf(output.copies.outputSerializer());
     return IntStream.range(0, types.length)
-        .filter(i -> !isTimeAttribute(types[i]))
+        .filter(i -> !isTimeAttribute(types[i]) && !isEdge(types[i]))
         .mapToObj(row::getField)
         .toList();
   }

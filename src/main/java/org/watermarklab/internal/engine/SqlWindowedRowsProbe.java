@@ -97,6 +97,6 @@ final class SqlWindowedRowsProbe implements KindProbe {
 
   @Override
   public Emission emitted(@Nullable OutputTag<?> sideOutput, StreamRecord<?> element) {
-    return panes.emitted(output.copies.ofOutput(element.getValue()));
+    return panes.emitted(SqlResults.withoutTimes(element, output));
   }
 }
