@@ -18,7 +18,7 @@ from notebook_runner import start_kernel
 from output_rules import errors
 
 STARTS = 5
-REPLAY_PARTS = ["small", "junit", "sweep", "parallel", "million", "sparse", "growth"]
+REPLAY_PARTS = ["small", "junit", "sweep", "parallel", "million", "sparse", "growth", "sql"]
 
 IMPORTS = """
 import java.time.Duration;

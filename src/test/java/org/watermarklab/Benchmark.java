@@ -45,7 +45,8 @@ public final class Benchmark {
           "parallel", Benchmark::parallel,
           "million", Benchmark::million,
           "sparse", Benchmark::sparse,
-          "growth", Benchmark::growth);
+          "growth", Benchmark::growth,
+          "sql", SqlBenchmark::run);
 
   /** Static, so that the plain job reads the list in place and pays nothing to ship it. */
   private static volatile List<SensorReading> plainInput = List.of();
