@@ -1,8 +1,8 @@
 package org.watermarklab.internal.engine;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.watermarklab.trace.Place;
 
@@ -11,12 +11,14 @@ import org.watermarklab.trace.Place;
  * timestamp of Flink's. Its time is in a column, which an operator may remove on the way.
  */
 final class SqlInFlight {
+  private record Edges(long start, long end) {}
+
   /** The probes of the operators that keep windows, by place id. */
   final Map<Integer, KindProbe> windowProbes = new ConcurrentHashMap<>();
 
   private final Recorder recorder;
   private final Map<Place, Long> timesOfResults = new HashMap<>();
-  private final Map<Long, Long> windowStarts = new HashMap<>();
+  private final Map<Place, Edges> latestWindows = new LinkedHashMap<>();
   private int record;
   private long firstTimeOfRecord = Long.MIN_VALUE;
   private long expectedTimeOfRecord = Long.MIN_VALUE;
@@ -66,11 +68,17 @@ final class SqlInFlight {
   }
 
   /** A row is about to be emitted with this window. Later operators may keep only its end. */
-  void emitsWindow(long start, long end) {
-    windowStarts.put(end, start);
+  void emitsWindow(Place place, long start, long end) {
+    latestWindows.remove(place);
+    latestWindows.put(place, new Edges(start, end));
   }
 
+  /** The start of the window with this end that was emitted last. */
   long startOfWindow(long end) {
-    return Objects.requireNonNull(windowStarts.get(end), "the start of the row's window");
+    return latestWindows.values().stream()
+        .filter(window -> window.end == end)
+        .reduce((earlier, later) -> later)
+        .orElseThrow()
+        .start;
   }
 }

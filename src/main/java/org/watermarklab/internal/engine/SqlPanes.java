@@ -114,7 +114,7 @@ final class SqlPanes {
     int mark = recorder.mark();
     results = emitted;
     output.session.sql.emitsResult(output.place, window.end() - 1);
-    output.session.sql.emitsWindow(start, end);
+    output.session.sql.emitsWindow(output.place, start, end);
     try {
       flink.run();
     } finally {

@@ -36,7 +36,9 @@ final class SqlWindowFunctionProbe implements SqlProbe {
     // The last three columns are window_start, window_end and window_time.
     int columns = ((RowData) element.getValue()).getArity();
     output.session.sql.emitsWindow(
-        SqlRowTimes.read(element, columns - 3), SqlRowTimes.read(element, columns - 2));
+        output.place,
+        SqlRowTimes.read(element, columns - 3),
+        SqlRowTimes.read(element, columns - 2));
     if (!keepsRows) {
       return Emission.FROM_ELEMENT;
     }
