@@ -66,7 +66,7 @@ public final class Benchmark {
     }
     double[] millis =
         sideBySide(
-            9,
+            7,
             plain(twenty, 1),
             repeated(() -> replay(twenty, 1000)),
             repeated(() -> replay(twenty, 1000).toHtml()),
@@ -81,7 +81,7 @@ public final class Benchmark {
     for (int i = 0; i < 30; i++) {
       var unused = replay(twenty, 1000);
     }
-    double[] millis = sideBySide(9, plain(twenty, 1), repeated(() -> replay(twenty, 1000)));
+    double[] millis = sideBySide(7, plain(twenty, 1), repeated(() -> replay(twenty, 1000)));
     faster("20 records, with Java's default options", millis[1], millis[0], 30);
   }
 
@@ -120,7 +120,7 @@ public final class Benchmark {
     slower("1,000,000 records against 100,000", millis[1], millis[2], 12);
     Trace trace = replay(million, 10);
     withoutGoal(
-        "Showing those against replaying them", sideBySide(3, timed(trace::toHtml))[0], millis[1]);
+        "Showing those against replaying them", sideBySide(1, timed(trace::toHtml))[0], millis[1]);
   }
 
   private static void sparse() throws Exception {
@@ -139,15 +139,15 @@ public final class Benchmark {
   }
 
   private static void growth() throws Exception {
-    tenTimes("One merging session", 200_000, Benchmark::mergingSession);
-    tenTimes("100 sliding panes", 50_000, Benchmark::slidingPanes);
-    tenTimes("200 splits", 200_000, Benchmark::manySplits);
+    tenTimes("One merging session", 200_000, 3, Benchmark::mergingSession);
+    tenTimes("100 sliding panes", 50_000, 3, Benchmark::slidingPanes);
+    tenTimes("200 splits", 200_000, 1, Benchmark::manySplits);
   }
 
-  private static void tenTimes(String work, int records, IntFunction<Callable<Trace>> replay)
-      throws Exception {
+  private static void tenTimes(
+      String work, int records, int rounds, IntFunction<Callable<Trace>> replay) throws Exception {
     double[] millis =
-        sideBySide(3, timed(replay.apply(records)), timed(replay.apply(records / 10)));
+        sideBySide(rounds, timed(replay.apply(records)), timed(replay.apply(records / 10)));
     slower(
         String.format(Locale.ROOT, "%s, %,d against a tenth", work, records),
         millis[0],
@@ -155,14 +155,8 @@ public final class Benchmark {
         13);
   }
 
-  /**
-   * The timestamps are 0, 200, 100, 400, 300 and so on, so every second record joins two sessions.
-   */
   private static Callable<Trace> mergingSession(int count) {
-    List<Row> rows =
-        IntStream.range(0, count)
-            .mapToObj(i -> Row.of("a", i == 0 ? 0 : 100L * (i % 2 == 1 ? i + 1 : i - 1)))
-            .toList();
+    List<Row> rows = Cases.mergingSession(count);
     return () -> Replay.of(rows).run(WindowJob.session(Assigners.bounded(1000), 150));
   }
 

@@ -8,6 +8,7 @@ import static org.watermarklab.Assigners.unguarded;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Small jobs, and what plain Flink 1.20.5 did with each on the wall clock. */
 public final class Cases {
@@ -247,5 +248,12 @@ public final class Cases {
             team [360000, 480000) = 12.0 [7, 11, 12] after 13 at 510000
             """,
             List.of(10)));
+  }
+
+  /** The timestamps 0, 200, 100, 400, 300 and so on. With a gap of 150, sessions keep merging. */
+  static List<Row> mergingSession(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> Row.of("a", i == 0 ? 0 : 100L * (i % 2 == 1 ? i + 1 : i - 1)))
+        .toList();
   }
 }

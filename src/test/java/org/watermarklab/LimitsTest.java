@@ -37,6 +37,16 @@ class LimitsTest {
   }
 
   @Test
+  void aSessionThatKeepsMergingHoldsEveryRecordOnce() {
+    Trace trace =
+        Replay.of(Cases.mergingSession(20_001)).run(WindowJob.session(bounded(1000), 150));
+
+    assertThat(trace.firings()).hasSize(1);
+    assertThat(trace.firings().get(0).records())
+        .isEqualTo(IntStream.rangeClosed(1, 20_001).boxed().toList());
+  }
+
+  @Test
   void aContinuousTriggerFiresUntilItsWindowEnds() {
     Trace trace =
         ONE.run(

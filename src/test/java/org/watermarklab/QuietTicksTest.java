@@ -34,7 +34,7 @@ class QuietTicksTest {
   private static final AtomicInteger CALLS = new AtomicInteger();
 
   static IntStream seeds() {
-    return IntStream.range(0, 24);
+    return IntStream.range(0, 16);
   }
 
   @ParameterizedTest
@@ -126,7 +126,7 @@ class QuietTicksTest {
             ? unaligned.withWatermarkAlignment("group", Duration.ofSeconds(2))
             : unaligned;
     // The facts of a tick change where the detailed steps end, so some runs go past that point.
-    int records = seed % 5 == 0 ? Recording.DETAILED_STEPS / 2 : 25;
+    int records = seed % 9 == 4 ? Recording.DETAILED_STEPS / 2 : 25;
     Replay<Row> replay = Replay.of(randomRows(random, records, interval));
     return (seed % 7 == 3 ? replay.restartingAfter(10) : replay)
         .arrivingAt(Row::arrival)

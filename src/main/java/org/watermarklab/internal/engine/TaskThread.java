@@ -16,6 +16,7 @@ final class TaskThread {
   private final IndexedInputGate[] gates;
   private final Thread thread = Thread.currentThread();
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
+  private final SpinWait spinWait = new SpinWait();
 
   /** Whether the thread is inside {@link #guard}, and not waiting for another task. */
   private volatile boolean busy;
@@ -95,7 +96,9 @@ final class TaskThread {
     TaskThread caller = Lockstep.currentTask();
     caller.busy = false;
     try {
-      submit(action).get();
+      CompletableFuture<Boolean> done = submit(action);
+      spinWait.await(done);
+      done.get();
     } catch (ExecutionException e) {
       ExceptionUtils.rethrowException(e.getCause());
     } finally {
