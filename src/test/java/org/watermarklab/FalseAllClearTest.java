@@ -147,7 +147,9 @@ class FalseAllClearTest {
 
     assertThat(trace.results()).isEmpty();
     assertThat(warnings(trace)).containsExactly(Kind.TIMESTAMP_AT_END_OF_TIME);
-    assertThat(trace.explainRecord(1).toString()).contains("The end of its window overflowed");
+    assertThat(trace.explainRecord(1).toString())
+        .startsWith("Record 1 was counted, but its result joined no window")
+        .contains("The end of its window overflowed");
   }
 
   @Test

@@ -93,7 +93,7 @@ public final class Findings {
 
   private void check(Recording recording) {
     TimestampChecks timestamps = new TimestampChecks(survey, words);
-    LossChecks losses = new LossChecks(survey, words);
+
     Optional<Finding> missing = timestamps.missing();
     String failure = recording.failure();
     if (missing.isPresent()) {
@@ -108,9 +108,9 @@ public final class Findings {
               "Fix that first: the rest of the run is missing."));
     } else {
       if (survey.watermarksMatter()) {
-        checkEventTime(timestamps, losses);
+        checkEventTime(timestamps);
       }
-      losses.outsideDropped().forEach(found::add);
+      found.addAll(new LossChecks(survey, words).find());
       found.addAll(0, new BacklogChecks(survey, words).find());
       if (survey.lastRestart().isPresent()) {
         found.addAll(0, new RestartChecks(Refirings.of(recording), words).find());
@@ -119,7 +119,7 @@ public final class Findings {
     }
   }
 
-  private void checkEventTime(TimestampChecks timestamps, LossChecks losses) {
+  private void checkEventTime(TimestampChecks timestamps) {
     add(timestamps.wrongUnit());
     // Distances in event time mean nothing if the unit is wrong.
     boolean unitIsRight = found.isEmpty();
@@ -137,7 +137,7 @@ public final class Findings {
     unlessSerious(() -> found.addAll(new InputChecks(survey, words).find()));
     unlessSerious(
         () -> {
-          found.addAll(losses.ofLateRecords());
+          found.addAll(new LateRecordChecks(survey, words).find());
           found.addAll(new WindowChecks(survey, words).find());
         });
   }

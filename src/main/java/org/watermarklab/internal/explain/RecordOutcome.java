@@ -55,6 +55,7 @@ record RecordOutcome(Recording recording, Wording words, RecordPath path) {
   private static boolean isLoss(Stop stop) {
     return stop.visit.fate().isDrop()
         || stop.visit.fate() == Fate.PARTLY_MISSED
+        || stop.visit.fate() == Fate.NO_WINDOW
         || reported(stop) < stop.memberships.size();
   }
 
@@ -97,7 +98,7 @@ record RecordOutcome(Recording recording, Wording words, RecordPath path) {
     long reported = reported(stop);
     int windows = visit.joined().size() + visit.missed().size();
     if (visit.joined().isEmpty()) {
-      return "has a timestamp that is in no window";
+      return visit.missed().isEmpty() ? "has a timestamp that is in no window" : "joined no window";
     }
     if (reported == 0) {
       return "joined a window that never reported it";
