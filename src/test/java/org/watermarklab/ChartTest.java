@@ -359,7 +359,7 @@ class ChartTest {
   @Test
   void savesAPngAtDoubleDensityOnItsOwnBackground() throws IOException {
     Chart chart = tumbling(DISORDERED, 2).chart();
-    BufferedImage image = ImageIO.read(chart.save(folder.resolve("chart.PNG")).toFile());
+    BufferedImage image = ImageIO.read(chart.save(folder.resolve("chart.PNG").toString()).toFile());
 
     assertThat(image.getWidth()).isEqualTo(1720);
     assertThat(image.getRGB(0, 0)).isEqualTo(0xFFFFFFFF);
@@ -419,7 +419,7 @@ class ChartTest {
         .contains(Style.RED.getRGB());
   }
 
-  private static void assertReadable(Picture picture) {
+  static void assertReadable(Picture picture) {
     List<Picture.Label> labels = picture.labels();
     Rectangle2D image = new Rectangle2D.Double(0, 0, picture.width(), picture.height());
     for (int i = 0; i < labels.size(); i++) {
@@ -432,11 +432,11 @@ class ChartTest {
     }
   }
 
-  private static List<String> texts(Chart chart) {
+  static List<String> texts(Chart chart) {
     return texts(chart.picture());
   }
 
-  private static List<String> texts(Picture picture) {
+  static List<String> texts(Picture picture) {
     return picture.labels().stream().map(Picture.Label::text).toList();
   }
 

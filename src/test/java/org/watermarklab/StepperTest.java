@@ -1,6 +1,7 @@
 package org.watermarklab;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.watermarklab.Assigners.bounded;
 import static org.watermarklab.DiagnosisTest.replay;
 import static org.watermarklab.DiagnosisTest.run;
@@ -10,6 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -91,6 +96,43 @@ class StepperTest {
   }
 
   @Test
+  void itIsNotSavedUnderTheNameOfAnImage(@TempDir Path folder) {
+    Stepper stepper = replay("a,1").run(s -> s).stepper();
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> stepper.save(folder.resolve("steps.png").toString()))
+        .withMessageContaining("A stepper is saved as .html");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void staticFieldsAreShownAndEpochSecondsAreNotADateIn1970() {
+    InSeconds.calls = 0;
+    WatermarkStrategy<Row> strategy =
+        WatermarkStrategy.<Row>forGenerator(context -> new InSeconds())
+            .withTimestampAssigner((row, previous) -> row.timestamp());
+
+    assertThat(run("a,1547718199000", WindowJob.tumbling(strategy, 5000)).stepper().toString())
+        .contains("*   calls (static) = 1")
+        .contains("newest = 1547718199 (2019-01-17 09:43:19, if it is in seconds)")
+        .doesNotContain("1970");
+  }
+
+  @Test
+  void amongManyWindowsTheOneThatChangedIsShown() {
+    List<Row> rows = IntStream.range(0, 30).mapToObj(i -> Row.of("k" + i, 1000)).toList();
+
+    assertThat(Replay.of(rows).run(WindowJob.tumbling(bounded(0), 5000)).stepper().toString())
+        .containsPattern("\\* k29 \\[0 s, 5 s\\): record 30\n +and 19 more");
+  }
+
+  @Test
+  void aWindowIsStillShownInTheStepThatClosesIt() {
+    assertThat(run("a,1000 a,6000", WindowJob.tumbling(bounded(0), 5000)).stepper().toString())
+        .contains("* a [0 s, 5 s): record 1, has fired, now closed");
+  }
+
+  @Test
   void aLongRunSaysWhatIsLeftOut() {
     List<Row> rows =
         IntStream.range(0, 3000).mapToObj(i -> Row.of("k" + i % 50, i * 1000L)).toList();
@@ -115,5 +157,21 @@ class StepperTest {
       assertThat(view.toHtml()).contains("&lt;/script&gt;&lt;i&gt;%s").doesNotContain(key);
     }
     assertThat(trace.toHtml()).doesNotContain(key);
+  }
+
+  private static final class InSeconds implements WatermarkGenerator<Row> {
+    static int calls;
+    long newest;
+
+    @Override
+    public void onEvent(Row row, long timestamp, WatermarkOutput output) {
+      calls++;
+      newest = timestamp / 1000;
+    }
+
+    @Override
+    public void onPeriodicEmit(WatermarkOutput output) {
+      output.emitWatermark(new Watermark(1000 * newest));
+    }
   }
 }

@@ -1,0 +1,250 @@
+package org.watermarklab;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.watermarklab.Assigners.bounded;
+import static org.watermarklab.ChartTest.assertReadable;
+import static org.watermarklab.ChartTest.texts;
+import static org.watermarklab.DiagnosisTest.replay;
+import static org.watermarklab.Stages.stamped;
+
+import java.awt.Color;
+import java.awt.Rectangle;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntToLongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.triggers.CountTrigger;
+import org.apache.flink.util.Collector;
+import org.junit.jupiter.api.Test;
+import org.watermarklab.internal.chart.Picture;
+
+/** Charts of jobs with joins, patterns, timers, several sources, and many splits or windows. */
+class ChartPartsTest {
+  private static final Replay<Row> ORDERS = arriving(row("a", 1, 1), row("b", 5, 3));
+  private static final Replay<Row> PAYMENTS = arriving(row("b", 6, 4), row("a", 2, 5));
+
+  @Test
+  void anIntervalJoinShowsItsSidesAndItsPairs() {
+    Trace trace =
+        Replay.together(
+            ORDERS,
+            PAYMENTS,
+            (env, orders, payments) ->
+                env.fromSource(orders, bounded(0), "orders")
+                    .keyBy(Row::key)
+                    .intervalJoin(env.fromSource(payments, bounded(0), "payments").keyBy(Row::key))
+                    .between(Duration.ZERO, Duration.ofSeconds(10))
+                    .process(new Stages.Right()));
+    Chart chart = trace.chart();
+
+    assertReadable(chart.picture());
+    assertThat(texts(chart))
+        .contains("left: orders, on time", "right: payments, on time", "match", "#2 + #3")
+        .as("the dropped record has no marker for its side, so its label says it")
+        .containsSequence("#4 a: 2 s", "right: payments");
+    assertThat(chart.toString())
+        .contains("From left: orders (#1, #2). From right: payments (#3, #4).")
+        .contains("1 match: #2 + #3 at 4 s.");
+    assertThat(chart.toHtml())
+        .contains("The interval join matched records 2 and 3 after record 3.");
+    assertThat(linkTimes(trace)).containsExactly(4000L);
+    assertThat(trace.stepper().toString())
+        .contains("Record 3 arrives at 4 s from \"Source: payments\"");
+  }
+
+  @Test
+  void aWindowJoinShowsItsSidesAndWhichRecordsMet() {
+    Trace trace =
+        Replay.together(
+            ORDERS,
+            PAYMENTS,
+            (env, orders, payments) ->
+                env.fromSource(orders, bounded(0), "orders")
+                    .join(env.fromSource(payments, bounded(0), "payments"))
+                    .where(Row::key)
+                    .equalTo(Row::key)
+                    .window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+                    .apply((order, payment) -> order.key() + " paid", Types.STRING));
+
+    assertThat(trace.chart().toString())
+        .contains("From left: orders (#1, #2). From right: payments (#3, #4).");
+    assertThat(texts(trace.chart())).contains("left and right in the same firing", "a paid");
+    assertThat(linkTimes(trace)).as("one pair for each key").hasSize(2);
+  }
+
+  @Test
+  void aUnionShowsTheSourceOfEachRecord() {
+    Trace trace =
+        Replay.together(
+            ORDERS,
+            PAYMENTS,
+            (env, orders, payments) ->
+                Stages.sum(
+                    env.fromSource(orders, bounded(0), "orders")
+                        .union(env.fromSource(payments, bounded(0), "payments")),
+                    5));
+
+    assertThat(texts(trace.chart())).contains("orders, on time", "payments, on time");
+    assertThat(trace.explainRecord(3).toString()).contains("at 4 s from \"Source: payments\".");
+  }
+
+  @Test
+  void aPatternShowsItsMatchesAndNoneOfItsOwnTimers() {
+    Trace trace =
+        Replay.of(List.of(new Row("a", 1000, 0, 0), new Row("a", 3000, 0, 0), Row.of("a", 9000)))
+            .run(s -> Stages.twoFails(stamped(s)).select(match -> "alert", Types.STRING));
+
+    assertReadable(trace.chart().picture());
+    assertThat(texts(trace.chart()))
+        .containsSequence("#1 + #2", "alert")
+        .contains("CEP emits the match")
+        .noneMatch(text -> text.contains("timer"));
+    assertThat(linkTimes(trace))
+        .as("from #1 to #2, and on to the match")
+        .containsExactly(3200L, 3200L);
+  }
+
+  @Test
+  void aTimerIsTiedToWhatSetItAndToWhatItEmitted() {
+    Trace trace =
+        replay("a,1000 a,5000 a,20000").run(s -> stamped(s).keyBy(Row::key).process(new Twice()));
+
+    assertThat(texts(trace.chart())).containsSequence("timer 4 s", "rang at 4000");
+    assertThat(trace.chart().toHtml())
+        .contains(
+            "<b>The event-time timer for 4 s of key a fired after record 2.</b>"
+                + "<ul style=\"margin:4px 0\"><li>Record 1 had set it.</li>"
+                + "<li>It emitted the result rang at 4000.</li>")
+        .containsPattern("timer for 10 s of key a fired after record 3.{40,50}An earlier timer");
+    assertThat(linkTimes(trace)).startsWith(2200L, 3200L, 3200L).hasSize(4);
+  }
+
+  @Test
+  void aRecordThatNoFiringReportedAndOneInNoWindowAreMarked() {
+    var withGaps = SlidingEventTimeWindows.of(Duration.ofSeconds(5), Duration.ofSeconds(10));
+    Trace trace =
+        replay("a,1000 a,7000")
+            .run(
+                s ->
+                    stamped(s)
+                        .keyBy(Row::key)
+                        .window(withGaps)
+                        .trigger(CountTrigger.of(3))
+                        .reduce(WindowJob.sum()));
+
+    assertThat(texts(trace.chart())).contains("#1 deleted", "in no window");
+  }
+
+  @Test
+  void amongManySplitsTheSlowOneIsNamed() {
+    Chart chart = overSplits(240, 24, i -> i * 1000L - (i % 24 == 17 ? 50_000 : 0)).chart();
+
+    assertThat(texts(chart))
+        .contains("split p17, the slowest for 90 % of the time", "the other 23 inputs");
+    assertThat(chart.toString()).contains("Split p17 is the slowest for 90 % of the time.");
+  }
+
+  @Test
+  void anSvgOfManyRecordsAndSplitsStaysSmall() {
+    Trace trace = overSplits(20_000, 200, i -> i * 10L - new SplittableRandom(i).nextInt(9000));
+
+    assertThat(trace.chart().picture().svgFile().length).isLessThan(700_000);
+  }
+
+  @Test
+  void manySlidingWindowsLeaveThePlotLight() throws IOException {
+    List<Row> rows = IntStream.range(0, 20).mapToObj(i -> Row.of("a", i * 3000L)).toList();
+    Picture picture =
+        Replay.of(rows).run(WindowJob.sliding(bounded(0), 40_000, 1000)).chart().picture();
+
+    BufferedImage image = ImageIO.read(new ByteArrayInputStream(picture.png()));
+    Rectangle plot = picture.plotAreas().get(0);
+    int[] pixels =
+        image.getRGB(
+            2 * plot.x, 2 * plot.y, 2 * plot.width, 2 * plot.height, null, 0, 2 * plot.width);
+    assertThat(IntStream.of(pixels).filter(pixel -> new Color(pixel).getRed() < 150).count())
+        .as("dark pixels")
+        .isLessThan(pixels.length / 20);
+    assertThat(texts(picture)).anyMatch(text -> text.startsWith("40 windows overlap"));
+    assertReadable(picture);
+  }
+
+  @Test
+  void timestampsTooLargeForADoubleAreStillDrawn() {
+    Trace trace =
+        Replay.of(Collections.nCopies(3, Row.of("a", 1_700_000_000_000_000_000L)))
+            .run(s -> stamped(s));
+    Picture picture = trace.chart().picture();
+
+    assertThat(new String(picture.svgFile(), UTF_8)).doesNotContain("NaN", "Infinity");
+    assertThat(texts(picture)).filteredOn(text -> text.startsWith("#")).hasSize(3);
+    assertReadable(picture);
+  }
+
+  @Test
+  void inAnSvgEachLabelIsClearedOfTheEdgesBeneathIt() {
+    Picture picture =
+        replay("a,1000 a,4000 a,6000").run(WindowJob.tumbling(bounded(0), 5000)).chart().picture();
+    String svg = new String(picture.svgFile(), UTF_8);
+
+    String afterEdges = svg.substring(svg.indexOf("stroke=\"#009e73\" stroke-opacity"));
+    assertThat(Pattern.compile("Z\" fill=\"#ffffff\"/>").matcher(afterEdges).results())
+        .hasSameSizeAs(picture.labels());
+  }
+
+  /** When each line between two dots appears in the stepper. */
+  private static List<Long> linkTimes(Trace trace) {
+    return Picture.forStepper(trace.recording(), Long.MAX_VALUE).linkTimes();
+  }
+
+  private static Row row(String key, long second, long arrivalSecond) {
+    return new Row(key, 1000 * second, 1, 1000 * arrivalSecond);
+  }
+
+  private static Replay<Row> arriving(Row... rows) {
+    return Replay.of(List.of(rows)).arrivingAt(Row::arrival);
+  }
+
+  /** The records take turns over the splits, and arrive within two minutes. */
+  private static Trace overSplits(int records, int splits, IntToLongFunction timestamp) {
+    return arriving(
+            IntStream.range(0, records)
+                .mapToObj(
+                    i ->
+                        new Row(
+                            "p" + i % splits, timestamp.applyAsLong(i), 1, 120_000L * i / records))
+                .toArray(Row[]::new))
+        .inSplits(Row::key)
+        .runFromSource((env, source) -> env.fromSource(source, bounded(0), "topic"));
+  }
+
+  /** Each record sets a timer for 3 s later. The timer for 4 s sets one for 10 s. */
+  private static final class Twice extends KeyedProcessFunction<String, Row, String> {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public void processElement(Row row, Context context, Collector<String> out) {
+      context.timerService().registerEventTimeTimer(row.timestamp() + 3000);
+    }
+
+    @Override
+    public void onTimer(long time, OnTimerContext context, Collector<String> out) {
+      out.collect("rang at " + time);
+      if (time == 4000) {
+        context.timerService().registerEventTimeTimer(10_000);
+      }
+    }
+  }
+}

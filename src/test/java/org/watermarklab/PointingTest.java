@@ -1,0 +1,75 @@
+package org.watermarklab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.watermarklab.Assigners.bounded;
+import static org.watermarklab.DiagnosisTest.replay;
+import static org.watermarklab.Stages.stamped;
+import static org.watermarklab.Stages.sum;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The explanations that a chart carries. test_browser.py points at them. */
+class PointingTest {
+  @ParameterizedTest
+  @MethodSource("org.watermarklab.Cases#all")
+  void eachRecordHasTheAnswerThatExplainRecordGives(Cases.Case known) {
+    Trace trace = known.run();
+    String html = trace.chart().toHtml();
+
+    for (int number = 1; number <= known.rows().size(); number++) {
+      String whole = trace.explainRecord(number).toHtml();
+      assertThat(html).contains(whole.substring(whole.indexOf("<b>"), whole.indexOf("</ul>")));
+    }
+  }
+
+  @Test
+  void windowsAndStepsOfTheWatermarkAreExplainedInOrderOfArrival() {
+    Trace trace = replay("a,1000 b,2000 a,6000").run(s -> sum(stamped(s), 5));
+
+    assertThat(explanationsOf(trace))
+        .containsSubsequence(
+            "The watermark of the window operator starts at Long.MIN_VALUE.",
+            "Record 1 was counted",
+            "2 windows have these edges.",
+            "Window a [0 s, 5 s) fired after record 3.",
+            "Window b [0 s, 5 s) fired after record 3.",
+            "Window a [5 s, 10 s) fired only because the input ended.",
+            "At 3.2 s the watermark of the window operator rose to 5.999 s.",
+            "At the end of input the watermark rose to Long.MAX_VALUE.");
+  }
+
+  @Test
+  void aResultInALaterStageIsExplainedToo() {
+    Trace trace = replay("a,1000 a,6000").run(s -> sum(sum(stamped(s), 5), 10));
+
+    assertThat(explanationsOf(trace))
+        .containsSubsequence(
+            "A result reached the second window operator",
+            "It had the timestamp 4.999 s, and met the watermark 0.999 s.",
+            "It joined window a [0 s, 10 s).");
+  }
+
+  @Test
+  void amongManyRecordsTheLossesAreExplainedAndANarrowedChartExplainsAll() {
+    List<Row> rows =
+        IntStream.rangeClosed(1, 500).mapToObj(i -> Row.of("a", i == 400 ? 0 : i * 1000L)).toList();
+    Chart chart = Replay.of(rows).run(WindowJob.tumbling(bounded(0), 5000)).chart();
+
+    assertThat(chart.toHtml())
+        .contains("data-partly-explained", "Record 400 was dropped.")
+        .doesNotContain("<b>Record 399");
+    assertThat(chart.between(390_000, 410_000).toHtml())
+        .contains("<b>Record 399 was counted", "Record 400 was dropped.")
+        .doesNotContain("data-partly-explained", "<b>Record 389");
+  }
+
+  /** Without the image, because containsSubsequence takes minutes on so long a text. */
+  private static String explanationsOf(Trace trace) {
+    String html = trace.chart().toHtml();
+    return html.substring(html.indexOf("<details>"), html.indexOf("</details>"));
+  }
+}
