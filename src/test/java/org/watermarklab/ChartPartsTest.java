@@ -109,7 +109,7 @@ class ChartPartsTest {
     assertReadable(trace.chart().picture());
     assertThat(texts(trace.chart()))
         .containsSequence("#1 + #2", "alert")
-        .contains("CEP emits the match")
+        .contains("the match is emitted")
         .noneMatch(text -> text.contains("timer"));
     assertThat(linkTimes(trace))
         .as("from #1 to #2, and on to the match")
@@ -127,7 +127,7 @@ class ChartPartsTest {
             "<b>The event-time timer for 4 s of key a fired after record 2.</b>"
                 + "<ul style=\"margin:4px 0\"><li>Record 1 had set it.</li>"
                 + "<li>It emitted the result rang at 4000.</li>")
-        .containsPattern("timer for 10 s of key a fired after record 3.{40,50}An earlier timer");
+        .containsPattern("timer for 10 s of key a fired after record 3.{30,40}An earlier timer");
     assertThat(linkTimes(trace)).startsWith(2200L, 3200L, 3200L).hasSize(4);
   }
 
@@ -199,8 +199,10 @@ class ChartPartsTest {
         replay("a,1000 a,4000 a,6000").run(WindowJob.tumbling(bounded(0), 5000)).chart().picture();
     String svg = new String(picture.svgFile(), UTF_8);
 
-    String afterEdges = svg.substring(svg.indexOf("stroke=\"#009e73\" stroke-opacity"));
-    assertThat(Pattern.compile("Z\" fill=\"#ffffff\"/>").matcher(afterEdges).results())
+    String betweenEdgesAndAreas =
+        svg.substring(
+            svg.indexOf("stroke=\"#009e73\" stroke-opacity"), svg.indexOf("fill-opacity"));
+    assertThat(Pattern.compile("Z\" fill=\"#ffffff\"/>").matcher(betweenEdgesAndAreas).results())
         .hasSameSizeAs(picture.labels());
   }
 

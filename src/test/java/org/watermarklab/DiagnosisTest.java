@@ -229,7 +229,9 @@ class DiagnosisTest {
     Trace trace =
         replay(STEADY).expectingFailure().run(s -> s.map(row -> 1 / (int) (row.value() - 1)));
     assertThat(warnings(trace)).containsExactly(Kind.JOB_FAILED);
-    assertThat(trace.toHtml()).containsOnlyOnce("/ by zero").doesNotContain("Warning");
+    // The explanations that are folded under the chart also say why the job failed.
+    String unfolded = trace.toHtml().replaceAll("<details>.*</details>", "");
+    assertThat(unfolded).containsOnlyOnce("/ by zero").doesNotContain("Warning");
   }
 
   @Test
