@@ -43,6 +43,14 @@ class PointingTest {
   }
 
   @Test
+  void aWatermarkThatARestartTookBackSaysSo() {
+    Trace trace = replay("a,1000 a,6000 a,7000").restartingAfter(2).run(s -> sum(stamped(s), 5));
+
+    assertThat(explanationsOf(trace))
+        .contains("the job restarted, and the watermark of the window operator went back");
+  }
+
+  @Test
   void aResultInALaterStageIsExplainedToo() {
     Trace trace = replay("a,1000 a,6000").run(s -> sum(sum(stamped(s), 5), 10));
 

@@ -159,6 +159,7 @@ class StepperTest {
     assertThat(trace.toHtml()).doesNotContain(key);
   }
 
+  @SuppressWarnings("UnusedVariable") // The stepper reads the field.
   private static final class InSeconds implements WatermarkGenerator<Row> {
     static int calls;
     long newest;

@@ -29,16 +29,28 @@ record MarkReasons(Wording words) {
       return Reasons.of(
           "The watermark of %s starts at Long.MIN_VALUE.".formatted(place),
           List.of(
-              line.last().watermark() == Long.MIN_VALUE
+              line.levels().stream().allMatch(one -> one.watermark() == Long.MIN_VALUE)
                   ? "It does not rise in this chart. diagnose() looks for the cause."
                   : "It stays there until the first watermark comes."));
     }
     String watermark = words.time(level.watermark());
+    String at = words.arrival(level.time());
+    if (before != null && level.watermark() < before.watermark() && standing.rise() == null) {
+      return Reasons.of(
+          "At %s the job restarted, and the watermark of %s went back to Long.MIN_VALUE."
+              .formatted(at, place),
+          List.of("A checkpoint does not hold watermarks."));
+    }
+    if (before != null && before.paused() != level.paused()) {
+      return Reasons.of(
+          "At %s watermark alignment %s %s."
+              .formatted(
+                  at, level.paused() ? "paused" : "resumed", line.isInput() ? place : "the source"),
+          List.of("The watermark was " + watermark + "."));
+    }
     if (before != null && before.idle() != level.idle()) {
       return Reasons.of(
-          "At %s Flink marked %s %s."
-              .formatted(
-                  words.arrival(level.time()), place, level.idle() ? "idle" : "active again"),
+          "At %s Flink marked %s %s.".formatted(at, place, level.idle() ? "idle" : "active again"),
           List.of(
               "Its watermark was " + watermark + ".",
               level.idle() ? "The minimum over several inputs leaves out one that is idle." : ""));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.watermarklab.internal.model.Walk;
 import org.watermarklab.internal.model.Watermarks;
 import org.watermarklab.internal.recording.Topology;
 import org.watermarklab.internal.wording.Wording;
@@ -21,7 +22,7 @@ import org.watermarklab.trace.Place;
 /** The data for the player's map of the job: every split and subtask, with its watermark. */
 final class JobMap {
   /** The new watermark of a place, as a number and as text. */
-  record State(int place, long watermark, String text, boolean idle) {}
+  record State(int place, long watermark, String text, boolean idle, boolean paused) {}
 
   /**
    * What one step did to the map. Places are given by their ids.
@@ -48,10 +49,12 @@ final class JobMap {
         topology.places().stream().filter(place -> !feeding.contains(place.operator())).toList();
   }
 
-  Change changeOf(StepChanges changes, Watermarks watermarks, boolean restarted) {
-    Collection<Place> moved = restarted ? places : changes.rises.keySet();
+  Change changeOf(StepChanges changes, Walk walk) {
+    Watermarks watermarks = walk.watermarks();
+    Collection<Place> moved = walk.moment().isRestart() ? places : changes.rises.keySet();
     List<State> states =
-        Stream.concat(moved.stream(), changes.idleness.keySet().stream())
+        Stream.of(moved, changes.idleness.keySet(), changes.pauses.keySet())
+            .flatMap(Collection::stream)
             .distinct()
             .sorted(Comparator.comparingInt(Place::id))
             .map(
@@ -60,7 +63,8 @@ final class JobMap {
                         place.id(),
                         watermarks.of(place),
                         words.time(watermarks.of(place)),
-                        watermarks.isIdle(place)))
+                        watermarks.isIdle(place),
+                        walk.pauses().isPaused(place)))
             .toList();
     List<Integer> visited =
         Stream.concat(
@@ -159,6 +163,7 @@ final class JobMap {
       json.writeNumber(state.watermark());
       json.writeString(state.text());
       json.writeNumber(state.idle() ? 1 : 0);
+      json.writeNumber(state.paused() ? 1 : 0);
       json.writeEndArray();
     }
     json.writeEndArray();

@@ -19,7 +19,6 @@ import org.watermarklab.internal.model.Operators;
 import org.watermarklab.internal.model.Walk;
 import org.watermarklab.internal.model.Watermarks;
 import org.watermarklab.internal.recording.Recording;
-import org.watermarklab.internal.recording.TimeFormat;
 import org.watermarklab.internal.stepper.StepRow.Line;
 import org.watermarklab.internal.wording.Wording;
 import org.watermarklab.trace.Place;
@@ -28,18 +27,10 @@ import org.watermarklab.trace.Place;
 public final class StepRows {
   private static final int MOST_STEPS = 200;
   private static final int MOST_LINES = 12;
-  private static final TimeFormat.Scale UTC = new TimeFormat.Scale(true, null);
-
-  /** As seconds since 1970, these two are in the years 2001 and 2286. */
-  private static final long FIRST_EPOCH_SECOND = 1_000_000_000;
-
-  private static final long LAST_EPOCH_SECOND = 10_000_000_000L;
-
-  /** As milliseconds this is after the year 5000, so such a number has a smaller unit. */
-  private static final long BEYOND_EPOCH_MILLIS = 100_000_000_000_000L;
 
   private final Recording recording;
   private final Wording words;
+  private final NumberText numbers;
   private final Walk walk;
   private final List<Place> generators;
   private final JobMap map;
@@ -51,6 +42,7 @@ public final class StepRows {
   private StepRows(Recording recording) {
     this.recording = recording;
     this.words = new Wording(recording);
+    this.numbers = new NumberText(words);
     this.walk = new Walk(recording);
     this.generators = recording.topology().generators();
     this.map = new JobMap(recording.topology(), words);
@@ -132,7 +124,7 @@ public final class StepRows {
         Stream.of(calls(changes), fields(fieldsBefore), watermarks(changes), windows(changes))
             .map(StepRows::shorten)
             .toList(),
-        map.changeOf(changes, walk.watermarks(), step.isRestart()));
+        map.changeOf(changes, walk));
   }
 
   private String reading(StepChanges changes, String when) {
@@ -152,7 +144,7 @@ public final class StepRows {
       // An assigner of the old kind returns its watermark, so the line for the call has shown it.
       for (StepChanges.Offer offer : changes.offers) {
         if (offer.afterCalls() == i + 1 && !call.method().returnsValue()) {
-          lines.add(new Line("  emits the watermark " + number(offer.watermark()), false));
+          lines.add(new Line("  emits the watermark " + numbers.number(offer.watermark()), false));
         }
       }
     }
@@ -173,7 +165,7 @@ public final class StepRows {
     if (!call.method().returnsValue()) {
       return text;
     }
-    return text + " → " + (call.returned() == null ? "null" : number(call.returned()));
+    return text + " → " + (call.returned() == null ? "null" : numbers.number(call.returned()));
   }
 
   private List<Line> fields(Map<Place, Map<String, String>> before) {
@@ -193,7 +185,8 @@ public final class StepRows {
                   (name, value) ->
                       lines.add(
                           new Line(
-                              "  " + name + " = " + field(value), !value.equals(old.get(name)))));
+                              "  " + name + " = " + numbers.field(value),
+                              !value.equals(old.get(name)))));
         });
     return lines;
   }
@@ -258,39 +251,6 @@ public final class StepRows {
 
   private String prefix(Place generator) {
     return generators.size() > 1 ? capital(words.place(generator)) + ": " : "";
-  }
-
-  /** A field has no unit. Its size tells which unit it may have, and the text says so. */
-  private String field(String value) {
-    long number;
-    try {
-      number = Long.parseLong(value);
-    } catch (NumberFormatException notALong) {
-      return Wording.text(value);
-    }
-    if (looksLikeEpochSeconds(number)) {
-      return number + " (" + UTC.text(1000 * number) + ", if it is in seconds)";
-    }
-    return number >= BEYOND_EPOCH_MILLIS && !TimeFormat.isExtreme(number) ? value : number(number);
-  }
-
-  /** The number as Java has it, and as a time in milliseconds. A small one may be a count. */
-  private String number(long value) {
-    if (TimeFormat.isExtreme(value)) {
-      return words.time(value);
-    }
-    if (Math.abs(value) < 1000) {
-      return String.valueOf(value);
-    }
-    if (looksLikeEpochSeconds(value)) {
-      return value + " (Flink reads milliseconds: " + UTC.text(value) + ")";
-    }
-    boolean epoch = value >= FIRST_EPOCH_SECOND;
-    return value + " (" + (epoch ? words.time(value) : TimeFormat.duration(value)) + ")";
-  }
-
-  private static boolean looksLikeEpochSeconds(long value) {
-    return value >= FIRST_EPOCH_SECOND && value < LAST_EPOCH_SECOND;
   }
 
   /** Keeps the lines that changed, and as many of the first others as fit. */

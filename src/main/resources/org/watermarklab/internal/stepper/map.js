@@ -2,7 +2,7 @@
 // data comes from JobMap.java. It is a list of the places, followed by one change for each step:
 //   place:  [operator, subtask, split or null, ids of its inputs]
 //   change: [caption, ids that hold time back, ids that an element passed, ...states]
-//   state:  [id, watermark, watermark as text, idle]
+//   state:  [id, watermark, watermark as text, idle, paused]
 
 function makeMap(parent, [placeList, ...changes]) {
   const [ROW, HEADING, GAP, MOST_ROWS, HOLDING] = [18, 17, 22, 6, "#d55e00"];
@@ -32,8 +32,8 @@ function makeMap(parent, [placeList, ...changes]) {
   function statesAt(step) {
     const states = places.map(() => ({ watermark: -Infinity, text: "Long.MIN_VALUE" }));
     changes.slice(0, step + 1).forEach(([, , , ...changed], i) =>
-      changed.forEach(([id, watermark, text, idle]) =>
-        (states[id] = { watermark, text, idle, changed: i === step })));
+      changed.forEach(([id, watermark, text, idle, paused]) =>
+        (states[id] = { watermark, text, idle, paused, changed: i === step })));
     return states;
   }
 
@@ -80,17 +80,17 @@ function makeMap(parent, [placeList, ...changes]) {
       background:rgba(128,128,128,.14)`, split === null ? operator : "Splits");
     heading.title = operator;
     for (const place of box.shown) {
-      const { text, idle, changed } = states[place.id];
+      const { text, idle, paused, changed } = states[place.id];
       const holds = holding.includes(place.id);
       const row = add(element, "div", `display:flex;gap:4px;justify-content:space-between;
         height:${ROW}px;padding:0 4px;white-space:nowrap;
         ${idle ? "font-style:italic;background:repeating-linear-gradient(135deg,#8883 0 3px,#0000 3px 7px);" : ""}
         ${holds ? `box-shadow:inset 0 0 0 1.5px ${HOLDING}` : ""}`);
       add(row, "span", oneLine, (visited.includes(place.id) ? "● " : "") + nameOf(place));
-      add(row, "span", changed ? CHANGED : "", idle ? idleText(states[place.id]) : text);
+      add(row, "span", changed ? CHANGED : "", idle ? idleText(states[place.id]) : paused ? `paused, ${text}` : text);
       row.toggleAttribute("data-holds", holds);
       row.title = `${place.split === null ? `Subtask ${place.subtask}` : `Split ${place.split}`} of ${operator}: ${text}`
-        + (idle ? ", idle" : "") + (holds ? ", holds time back" : "");
+        + (idle ? ", idle" : "") + (paused ? ", paused" : "") + (holds ? ", holds time back" : "");
     }
     if (box.places.length > MOST_ROWS) {
       const more = add(element, "button", `${BUTTON};display:block;width:100%;height:${ROW}px;padding:0;border:0`,

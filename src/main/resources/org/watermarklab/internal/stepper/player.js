@@ -42,9 +42,9 @@ function makeMask({ scroller, sheet, image, subjects, close }, data) {
     labelCovers.forEach((one, i) => (one.hidden = labels[i].number <= step));
     [...links.children].forEach((link, i) => (link.style.display = linkSteps[i] > step ? "none" : ""));
     subjects.forEach((targets, i) => targets.forEach(one => (one.hidden = subjectSteps[i] > step)));
-    // Where the chart does not fit, the newest thing in it is brought into view.
-    const newest = subjects.findLast((targets, i) => targets.length && subjectSteps[i] === step);
-    if (newest && step > 0) scrollWithin(scroller, newest[0]);
+    // Where the chart does not fit, what is new is brought into view. The cause matters most.
+    const added = subjects.filter((targets, i) => step && targets.length && subjectSteps[i] === step);
+    added.reverse().forEach(targets => scrollWithin(scroller, targets[0]));
   };
 }
 
