@@ -31,4 +31,18 @@ final class CoGroupSides {
     Method isTwo = value == null ? null : IS_TWO.get(value.getClass()).orElse(null);
     return isTwo != null && (Boolean) isTwo.invoke(value);
   }
+
+  /** The record inside a {@code TaggedUnion}. Any other value is returned as it is. */
+  static Object unwrap(Object value) {
+    Optional<Method> isTwo = Optional.ofNullable(value).flatMap(v -> IS_TWO.get(v.getClass()));
+    if (isTwo.isEmpty()) {
+      return value;
+    }
+    try {
+      String getter = (Boolean) isTwo.get().invoke(value) ? "getTwo" : "getOne";
+      return value.getClass().getMethod(getter).invoke(value);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
 }

@@ -1,7 +1,6 @@
 package org.watermarklab.internal.engine;
 
 import org.apache.flink.api.common.eventtime.IndexedCombinedWatermarkStatus;
-import org.apache.flink.streaming.api.datastream.CoGroupedStreams;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
@@ -83,11 +82,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
   }
 
   void recordDrop(int input, StreamRecord<?> late, String key, boolean sideOutput) {
-    Object value = copies.ofInput(input, late.getValue());
-    // A window join and coGroup wrap each record, to tell their two sides apart.
-    if (value instanceof CoGroupedStreams.TaggedUnion<?, ?> wrapped) {
-      value = wrapped.isOne() ? wrapped.getOne() : wrapped.getTwo();
-    }
+    Object value = CoGroupSides.unwrap(copies.ofInput(input, late.getValue()));
     recorder.add(
         new Drop(place, recorder.origin, value, key, timestampReceived, watermark, sideOutput));
   }
