@@ -53,6 +53,12 @@ public final class OpenStatePlot {
     chart.setYAxisTitle(!timers ? "Open windows" : windows ? "Open windows and timers" : "Timers");
     chart.getStyler().setLocale(Locale.ROOT).setDecimalPattern("#,##0.###");
     chart.getStyler().setXAxisMin(0.0).setYAxisMin(0.0).setLegendSeriesLineLength(30);
+    int most =
+        runs.stream()
+            .mapToInt(run -> run.most(count -> Math.max(count.windows(), count.timers())))
+            .max()
+            .orElse(0);
+    chart.getStyler().setYAxisMax(roundUp(most)).setYAxisTickMarkSpacingHint(50);
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
       Color color = Style.SERIES.get(i % Style.SERIES.size());
@@ -73,6 +79,12 @@ public final class OpenStatePlot {
       }
     }
     return Images.png(chart);
+  }
+
+  /** XChart divides the axis evenly, so only a round top gives round, whole numbers on it. */
+  private static double roundUp(int count) {
+    double power = Math.pow(10, Math.floor(Math.log10(Math.max(5, count))));
+    return power * (count <= 2 * power && power > 1 ? 2 : count <= 5 * power ? 5 : 10);
   }
 
   private static XYSeries add(

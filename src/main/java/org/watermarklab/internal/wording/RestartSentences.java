@@ -33,10 +33,10 @@ public record RestartSentences(Wording words) {
     if (read.again()) {
       return "It was not in the checkpoint, so the restored job read it again at " + at + ".";
     }
-    return "It waited %s %s, and was read at %s."
+    return "It waited %s in the backlog, and was read at %s.%s"
         .formatted(
             TimeFormat.duration(read.moment().time() - read.arrival()),
-            read.wasPaused() ? "in a split that watermark alignment had paused" : "in the backlog",
-            at);
+            at,
+            read.wasPaused() ? " During that wait, watermark alignment had paused its split." : "");
   }
 }
