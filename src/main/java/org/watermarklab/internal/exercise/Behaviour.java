@@ -60,15 +60,15 @@ final class Behaviour {
   }
 
   private List<String> outline(AnswerRun run) {
-    String failure = run.failure() == null ? "null" : run.failure().message();
-    // Places and generated class names differ between a cell and a file, so they are left out.
-    // Format 2 also tells an answer that marks an input idle from one that does not.
-    boolean idle =
-        format > 1
-            && run.facts().filter(facts -> facts.wasIdleBefore(Integer.MAX_VALUE)).isPresent();
-    return List.of(
-        text(run, OUTLINED) + (idle ? " idle" : ""),
-        failure.replaceAll("\nThrown from .*|\\S*(\\$|@)\\S*", ""));
+    if (format == 1) {
+      // Places and generated class names differ between a cell and a file, so they are left out.
+      String failure = run.failure() == null ? "null" : run.failure().message();
+      return List.of(
+          text(run, OUTLINED), failure.replaceAll("\nThrown from .*|\\S*(\\$|@)\\S*", ""));
+    }
+    // Later formats do not depend on the wording of a failure, and tell idle inputs from others.
+    boolean idle = run.facts().filter(facts -> facts.wasIdleBefore(Integer.MAX_VALUE)).isPresent();
+    return List.of(text(run, OUTLINED), failureType(run).map(Class::getName).orElse(""), "" + idle);
   }
 
   private static String text(AnswerRun run, List<Aspect> aspects) {
