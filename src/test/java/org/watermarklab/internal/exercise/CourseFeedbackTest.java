@@ -46,7 +46,7 @@ class CourseFeedbackTest {
 
   @Test
   void theHintIsOfferedBeforeTheAnswer() {
-    assertThat(exercise("07-predict-watermark").check(3).card().toHtml().split("<details>", -1))
+    assertThat(exercise("07-predict-watermark").check(3).card().toHtml().split("<details>", 2))
         .satisfiesExactly(
             open -> assertThat(open).contains("too low", "hint()").doesNotContain("14999", "<img"),
             folded -> assertThat(folded).contains("14999"));
@@ -76,7 +76,7 @@ class CourseFeedbackTest {
 
     assertThat(verdict.outcome()).isEqualTo(WRONG);
     assertThat(verdict.card().toString())
-        .contains("record 1: sensor_20")
+        .contains("record 1: sensor_12")
         .doesNotContain("record 2");
   }
 

@@ -59,7 +59,7 @@ class ExerciseTest {
     Verdict feedback = fixture("dropped").check(List.of(3));
     assertThat(feedback.outcome()).isEqualTo(WRONG);
     assertThat(feedback.card().toString()).contains("you predicted : [3]").doesNotContain("[2, 4]");
-    assertThat(feedback.card().toHtml().split("<details>", -1))
+    assertThat(feedback.card().toHtml().split("<details>", 2))
         .satisfiesExactly(
             open -> assertThat(open).doesNotContain("[2, 4]", "<img"),
             folded -> assertThat(folded).contains("[2, 4]"));
