@@ -43,7 +43,10 @@ record RestartChecks(Refirings refirings, Wording words) {
                 ? "None is needed."
                 : "Watermarks are not in a checkpoint, and an exactly-once sink gets both results. Do"
                     + " not let the second replace the first: after the window, keep the timestamp of"
-                    + " each key's last result in keyed state, and pass on only newer results."));
+                    + " each key's last result in keyed state, and pass on only newer results."
+                    + (first.later().place().operator().allowedLateness() == 0
+                        ? ""
+                        : " That would stop this window's corrections too. To keep them, compare each result with the last one for its window.")));
   }
 
   private Optional<Finding> repeated() {
