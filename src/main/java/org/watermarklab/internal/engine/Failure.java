@@ -38,9 +38,14 @@ record Failure(String message, Throwable cause) {
   private static final List<Hint> HINTS =
       List.of(
           new Hint(
+              "interval stream joins",
+              "An interval join got a record with no timestamp. Call"
+                  + " assignTimestampsAndWatermarks(...) on both streams before the join."),
+          // Handouts of format 1 recognise a wrong answer by this text, so do not reword it.
+          new Hint(
               NO_TIMESTAMP,
-              "An event-time window or join got a record with no timestamp. Call"
-                  + " assignTimestampsAndWatermarks(...) before it and go on with the stream"
+              "An event-time window got a record with no timestamp. Call"
+                  + " assignTimestampsAndWatermarks(...) before the window and go on with the stream"
                   + " that it returns. A WatermarkStrategy needs withTimestampAssigner(...) too."),
           new Hint(
               "NotSerializableException|is not serializable",
