@@ -68,6 +68,17 @@ class OddTimestampsTest {
   }
 
   @Test
+  void exactArrivalsWithManyShortDelaysGetNoWarning() {
+    List<Row> rows =
+        EventFile.of(Lab.data("generated-meters.csv")).read().stream()
+            .map(event -> new Row(event.key(), event.timestamp(), 1, event.arrival()))
+            .toList();
+
+    assertThat(Sweep.of(Replay.of(rows).arrivingAt(Row::arrival), JOB, Duration.ZERO).toString())
+        .doesNotContain("WARNING");
+  }
+
+  @Test
   void aTimestampOfZeroIsNamedAndDoesNotSetTheDefaultBounds() {
     List<Row> rows = delayedRows().subList(0, 300);
     rows.set(149, new Row("a", 0, 1, rows.get(149).arrival()));

@@ -60,9 +60,14 @@ final class ChartLayout {
     return allData;
   }
 
+  private String horizontalAxis() {
+    boolean waits = allData.stream().anyMatch(data -> data.interruptions.hasWaits());
+    return waits ? "time of reading" : "arrival";
+  }
+
   String altText() {
     StringBuilder text = new StringBuilder(title.isEmpty() ? "" : LabelText.cut(title, 200) + ". ");
-    text.append("Chart of event time against arrival");
+    text.append("Chart of event time against ").append(horizontalAxis());
     times.eventTimes().note().ifPresent(note -> text.append(" (").append(note).append(")"));
     text.append(".");
     for (int i = 0; i < allData.size(); i++) {
@@ -124,10 +129,8 @@ final class ChartLayout {
             .findFirst()
             .orElse(Detail.BARE);
     plots.forEach(plot -> plot.label(detail));
-    boolean waits = plots.stream().anyMatch(plot -> plot.data.interruptions.hasWaits());
     String xTitle =
-        (waits ? "time of reading" : "arrival")
-            + times.arrivals().note().map(note -> " (" + note + ")").orElse("");
+        horizontalAxis() + times.arrivals().note().map(note -> " (" + note + ")").orElse("");
     canvas.write(xTitle + " →", Style.BOLD, Style.INK, (left + endZoneLeft) / 2, y + 6, 0.5);
     if (!keyFollows && !labelText.placeholders().isEmpty()) {
       legend.notes.add(

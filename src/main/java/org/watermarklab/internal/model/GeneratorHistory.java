@@ -40,8 +40,8 @@ public final class GeneratorHistory {
   private long watermarkAtLast = Long.MIN_VALUE;
 
   private long highestAtLastTick = Long.MIN_VALUE;
-  private int delayed;
-  private int delayedUnnoticed;
+  private double delaySum;
+  private double unnoticedDelaySum;
   private int sizeAtLastRise;
   private long highestAtLastRise;
   private int mostElementsPerRise;
@@ -141,14 +141,14 @@ public final class GeneratorHistory {
             new Silence(sizeAtLastRise, length, highestAtLastTick - highestAtLastRise, watermark));
   }
 
-  /** How many elements were out of order by more than the time between two ticks. */
-  public int delayed() {
-    return delayed;
+  /** The sum of the delays that were longer than the time between two ticks. */
+  double delaySum() {
+    return delaySum;
   }
 
-  /** How many of those had no tick between them and any element with a higher timestamp. */
-  public int delayedUnnoticed() {
-    return delayedUnnoticed;
+  /** The part of that sum from elements that no tick separated from any higher timestamp. */
+  double unnoticedDelaySum() {
+    return unnoticedDelaySum;
   }
 
   void tick(Moment moment) {
@@ -164,8 +164,9 @@ public final class GeneratorHistory {
         && !punctuated
         && !readAgain
         && (double) stamps.highest() - element.timestamp() > interval) {
-      delayed++;
-      delayedUnnoticed += element.timestamp() >= highestAtLastTick ? 1 : 0;
+      double delay = (double) stamps.highest() - element.timestamp();
+      delaySum += delay;
+      unnoticedDelaySum += element.timestamp() >= highestAtLastTick ? delay : 0;
     }
     highestBeforeLast = stamps.highest();
     watermarkAtLast = watermark;

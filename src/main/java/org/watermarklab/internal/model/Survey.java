@@ -275,9 +275,10 @@ public final class Survey {
    * the run cannot show what a bound loses.
    */
   public boolean arrivalsHideDisorder() {
-    int delayed = generators().stream().mapToInt(GeneratorHistory::delayed).sum();
-    int unnoticed = generators().stream().mapToInt(GeneratorHistory::delayedUnnoticed).sum();
-    return unnoticed > 0 && 4L * unnoticed >= delayed;
+    // Short delays often pass unnoticed on a live stream too, so each delay counts by its length.
+    double delays = generators().stream().mapToDouble(GeneratorHistory::delaySum).sum();
+    double unnoticed = generators().stream().mapToDouble(GeneratorHistory::unnoticedDelaySum).sum();
+    return unnoticed > 0 && 4 * unnoticed >= delays;
   }
 
   private void noteHowThingsStand() {
