@@ -132,8 +132,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <!-- Kryo, Flink's fallback serializer, reflects on these two packages. -->
-          <argLine>-Xmx1g -XX:+UseSerialGC -Djava.awt.headless=true --add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+          <!-- The tests are too short to gain from Java's second compiler. Kryo, Flink's fallback
+               serializer, reflects on the two packages that are opened. -->
+          <argLine>-XX:TieredStopAtLevel=1 -Xmx1g -XX:+UseSerialGC -Djava.awt.headless=true --add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -370,10 +371,6 @@
                 </goals>
                 <configuration>
                   <test>${flink2.tests}</test>
-                  <!-- This run is too short to gain from Java's second compiler. -->
-                  <environmentVariables>
-                    <JDK_JAVA_OPTIONS>-XX:TieredStopAtLevel=1</JDK_JAVA_OPTIONS>
-                  </environmentVariables>
                   <reportNameSuffix>flink-2</reportNameSuffix>
                   <systemPropertyVariables>
                     <expected.flink>${flink2.version}</expected.flink>

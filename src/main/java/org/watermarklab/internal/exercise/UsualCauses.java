@@ -80,14 +80,15 @@ final class UsualCauses {
     }
     if (drop.watermark() > highestInSplit) {
       return run.wasIdleBefore(drop.record())
-          ? "An input was marked idle, so the watermark went on without the split of this record."
+          ? "An input was marked idle, so the watermark no longer waited for the split of this record."
               + " The split was only silent for a while, and its next reading was then too late."
           : "The watermark did not wait for the split of this record. Only a strategy in the source"
               + " keeps one watermark for each split.";
     }
     if (drop.watermark() == highestInSplit) {
       return "The watermark was equal to the highest timestamp. That promises that no more records"
-          + " will come with this timestamp or a lower one, and this record did.";
+          + " will come with this timestamp or a lower one. This record came after that promise."
+          + " Keep the watermark behind the highest timestamp.";
     }
     return ("The watermark waits too little. This record is %s behind the highest timestamp before"
             + " it, but the watermark was only %s behind.")
