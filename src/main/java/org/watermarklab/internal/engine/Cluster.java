@@ -111,6 +111,9 @@ final class Cluster {
     settings.setString("slotmanager.requirement-check.delay", "0 ms");
     settings.setString("slotmanager.declare-needed-resource.delay", "0 ms");
     settings.setString("taskmanager.network.request-backoff.initial", "1");
+    // A replay returns before its slots are free. After this period, which is five minutes by
+    // default, Flink would fail the next job at once and not let it wait for them.
+    settings.setString("resourcemanager.standalone.start-up-time", "30 d");
     // The watchdog would close the TaskManager. The supervisor deals with a stuck task instead.
     settings.setString("task.cancellation.timeout", "0");
     // A laptop that wakes from sleep must not lose its TaskManager to a heartbeat timeout.
