@@ -11,4 +11,5 @@ dependencies:
   - jupyterlab=4.6.4
   - jupyter_server=2.21.1
   - nbclient=0.11.0
+  - nbconvert-core=7.17.2
   - maven=3.9.16

@@ -3,6 +3,7 @@ package org.watermarklab.internal.engine;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ScheduledFuture;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Processing time for one replay. It moves only when the driver moves it. */
 final class VirtualClock extends Clock {
+  @SuppressWarnings(
+      "StaticAssignmentOfThrowable") // It only marks a future, and has no useful stack.
+  private static final CancellationException CANCELLED = new CancellationException();
+
   private final long start;
   private long now;
   private long registered;
@@ -134,6 +139,15 @@ final class VirtualClock extends Clock {
       this.callback = callback;
       this.timestamp = timestamp;
       this.period = period;
+    }
+
+    /** Flink can cancel a timer for each one that it sets, so a cancelled one must cost nothing. */
+    @Override
+    public boolean cancel(boolean mayInterrupt) {
+      synchronized (VirtualClock.this) {
+        timers.remove(this);
+      }
+      return completeExceptionally(CANCELLED);
     }
 
     long due() {
