@@ -43,12 +43,9 @@ stage_python() {
   "$test_tools/bin/python" -m pytest -c src/test/python/pytest.ini "$@"
 }
 
-# These runs are too short to gain from Java's second compiler, which would only use the CPU.
-with_one_compiler() { LAB_JAVA_OPTIONS="-XX:TieredStopAtLevel=1 ${LAB_JAVA_OPTIONS:-}" "$@"; }
+stage_notebooks() { tool stored_outputs.py check "$@"; }
 
-stage_notebooks() { with_one_compiler tool stored_outputs.py check "$@"; }
-
-stage_exercises() { with_one_compiler tool exercises.py test "$@"; }
+stage_exercises() { tool exercises.py test "$@"; }
 
 # Runs a stage to its first failure, and notes the verdict instead of ending the whole run.
 run_stage() {
