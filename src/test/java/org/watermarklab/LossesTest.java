@@ -91,6 +91,8 @@ class LossesTest {
 
     assertThat(trace.results()).containsExactly("alert");
     assertThat(trace.diagnose()).hasToString("Nothing serious was found.");
+    assertThat(trace.explainRecord(1).toString())
+        .contains("does not follow what an operator keeps in state");
   }
 
   @Test

@@ -78,6 +78,7 @@ record RecordOutcome(Recording recording, Wording words, RecordPath path) {
       return "went into " + nameOf(unwatched.get()) + ", which the lab cannot see into";
     }
     return recording.topology().operators().stream().anyMatch(Operators::isWindow)
+            && own.stream().noneMatch(Stop::mayKeepIt)
         ? "reached no window"
         : "gave no result as it arrived";
   }

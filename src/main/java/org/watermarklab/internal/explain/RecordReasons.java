@@ -162,7 +162,12 @@ public final class RecordReasons {
     boolean sink = operator.kind() == Operator.Kind.RESULTS;
     if (!sink && !path.endsInFailure()) {
       lines.add(
-          "It got as far as " + words.place(stop.visit.place()) + ", which did not pass it on.");
+          "It got as far as "
+              + words.place(stop.visit.place())
+              + ", which did not pass it on"
+              + (stop.mayKeepIt()
+                  ? " at once. The lab does not follow what an operator keeps in state."
+                  : "."));
     }
     if (sink || !hasStage) {
       met(stop);

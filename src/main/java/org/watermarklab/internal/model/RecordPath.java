@@ -54,6 +54,11 @@ public final class RecordPath {
       this.standing = standing;
       this.stamps = stamps;
     }
+
+    /** Whether the operator is keyed, and so can keep the element in state and emit it later. */
+    public boolean mayKeepIt() {
+      return !visit.key().isEmpty();
+    }
   }
 
   /** The element in one window. At most one of {@code firing} and {@code removal} is set. */
