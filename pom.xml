@@ -352,7 +352,8 @@
         <!-- The tests of the engine and of every view, without the long ones. -->
         <flink2.tests>
           **/internal/engine/*Test, AlignmentTest, ChartTest, ClockTest, DiagnosisTest,
-          ExplanationTest, JobShapesTest, KnownResultsTest, LossesTest, MistakesTest, NetworkEdgeTest,
+          ExplanationTest, JobShapesTest, KnownResultsTest, LongParallelReplayTest, LossesTest,
+          MistakesTest, NetworkEdgeTest,
           ProgramTest, QuietTicksTest, RealProgramsTest, RestartTest, SeveralSourcesTest, SplitsTest,
           SqlTest, StepperTest, SweepTest, TraceContentTest, UnusualJobs*Test,
           !*#*InAHundredRuns, !*#*GivesOneTrace, !*#*Random*, !*#aMillion*, !*#*ForEver*,

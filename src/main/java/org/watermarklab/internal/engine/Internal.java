@@ -21,6 +21,9 @@ enum Internal {
   SOURCE_GATEWAY("streaming.api.operators.SourceOperator", "operatorEventGateway"),
   SOURCE_RESUMED("streaming.api.operators.SourceOperator", "waitingForAlignmentFuture"),
   COMPLETED_CHECKPOINT("streaming.runtime.tasks.StreamTask", "latestReportCheckpointId"),
+  MAILBOX_PROCESSOR("streaming.runtime.tasks.StreamTask", "mailboxProcessor"),
+  MAILBOX("streaming.runtime.tasks.mailbox.MailboxProcessor", "mailbox"),
+  MAILBOX_THREAD("streaming.runtime.tasks.mailbox.TaskMailboxImpl", "taskMailboxThread"),
   SOURCE_TASK_OUTPUT("streaming.runtime.tasks.SourceOperatorStreamTask", "output"),
   SOURCE_DATA_OUTPUT(
       "streaming.runtime.tasks.SourceOperatorStreamTask$AsyncDataOutputToOutput", "output"),

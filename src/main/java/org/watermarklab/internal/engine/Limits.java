@@ -21,7 +21,7 @@ public record Limits(@Nullable Duration chosenTimeout, boolean lifted) {
   private static final Duration DEFAULT_STEP_TIMEOUT = Duration.ofSeconds(7);
   private static final long TICKS_IN_ONE_TASK = 50_000_000;
 
-  /** A tick costs far more where it passes from thread to thread. */
+  /** A tick costs more where it passes from task to task. */
   private static final long TICKS_ACROSS_TASKS = 5_000_000;
 
   /** Flink's idleness timer counts nanoseconds in a long, which overflows after 292 years. */

@@ -16,6 +16,9 @@ import org.apache.flink.streaming.runtime.tasks.StreamTask;
 final class Lockstep {
   private static final ThreadLocal<TaskThread> CURRENT = new ThreadLocal<>();
 
+  /** So many cost a few hundredths of a second. A lesson's replay needs fewer. */
+  private static final int MOST_THREAD_CHANGES = 2000;
+
   /** A task's first operator and its subtask. Node ids grow downstream. */
   private record Position(int node, int subtask) {}
 
@@ -25,6 +28,7 @@ final class Lockstep {
 
   private List<TaskThread> downstreamFirst = List.of();
   private int[] nodes = {};
+  private int threadChanges;
 
   static TaskThread currentTask() {
     return Objects.requireNonNull(CURRENT.get());
@@ -33,13 +37,25 @@ final class Lockstep {
   /** Call on the task's own thread. */
   TaskThread register(StreamTask<?, ?> task) {
     Position position = new Position(nodeOf(task), task.getIndexInSubtaskGroup());
-    TaskThread thread = registered.computeIfAbsent(position, unused -> new TaskThread(task));
+    TaskThread thread = registered.computeIfAbsent(position, unused -> new TaskThread(task, this));
     CURRENT.set(thread);
     return thread;
   }
 
   static int nodeOf(StreamTask<?, ?> task) {
     return task.getConfiguration().getVertexID();
+  }
+
+  /**
+   * Call when one task hands work to another. A short replay changes to that task's thread every
+   * time. A long one goes on with a {@link ThreadStandIn}.
+   */
+  boolean keepsChangingThreads() {
+    if (threadChanges == MOST_THREAD_CHANGES) {
+      return !ThreadStandIn.isPossible();
+    }
+    threadChanges++;
+    return true;
   }
 
   /** Upstream first. */

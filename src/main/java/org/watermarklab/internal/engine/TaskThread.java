@@ -16,7 +16,8 @@ final class TaskThread {
   private final IndexedInputGate[] gates;
   private final Thread thread = Thread.currentThread();
   private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
-  private final SpinWait spinWait = new SpinWait();
+  private final Lockstep lockstep;
+  private final ThreadStandIn standIn;
 
   /** Whether the thread is inside {@link #guard}, and not waiting for another task. */
   private volatile boolean busy;
@@ -25,7 +26,9 @@ final class TaskThread {
   private boolean released;
 
   /** Call on the task's own thread. */
-  TaskThread(StreamTask<?, ?> task) {
+  TaskThread(StreamTask<?, ?> task, Lockstep lockstep) {
+    this.lockstep = lockstep;
+    this.standIn = new ThreadStandIn(task);
     this.task = task;
     this.gates = task.getEnvironment().getAllInputGates();
   }
@@ -57,8 +60,12 @@ final class TaskThread {
         .createExecutor(0)
         .execute(
             () -> {
-              while (!released) {
-                inbox.take().run();
+              try {
+                while (!released) {
+                  inbox.take().run();
+                }
+              } finally {
+                standIn.end();
               }
             },
             "Watermark Lab lockstep");
@@ -84,21 +91,25 @@ final class TaskThread {
   }
 
   boolean isCurrent() {
-    return Thread.currentThread() == thread;
+    return standIn.isTasksThread();
   }
 
-  /** Runs an action on this task's thread and waits for it. */
+  /** Runs an action as this task, and waits for it. */
   void call(RunnableWithException action) throws Exception {
     if (isCurrent()) {
       action.run();
-      return;
+    } else if (lockstep.keepsChangingThreads()) {
+      callOnOwnThread(action);
+    } else {
+      standIn.run(action);
     }
+  }
+
+  private void callOnOwnThread(RunnableWithException action) throws Exception {
     TaskThread caller = Lockstep.currentTask();
     caller.busy = false;
     try {
-      CompletableFuture<Boolean> done = submit(action);
-      spinWait.await(done);
-      done.get();
+      submit(action).get();
     } catch (ExecutionException e) {
       ExceptionUtils.rethrowException(e.getCause());
     } finally {
