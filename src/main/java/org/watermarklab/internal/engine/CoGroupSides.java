@@ -25,11 +25,20 @@ final class CoGroupSides {
         }
       };
 
-  private CoGroupSides() {}
+  /** An operator's values are nearly always of one class, so the last answer is kept. */
+  private @Nullable Class<?> lastClass;
 
-  static boolean isSecond(@Nullable Object value) throws ReflectiveOperationException {
-    Method isTwo = value == null ? null : IS_TWO.get(value.getClass()).orElse(null);
-    return isTwo != null && (Boolean) isTwo.invoke(value);
+  private @Nullable Method isTwoOfLastClass;
+
+  boolean isSecond(@Nullable Object value) throws ReflectiveOperationException {
+    if (value == null) {
+      return false;
+    }
+    if (value.getClass() != lastClass) {
+      lastClass = value.getClass();
+      isTwoOfLastClass = IS_TWO.get(lastClass).orElse(null);
+    }
+    return isTwoOfLastClass != null && (Boolean) isTwoOfLastClass.invoke(value);
   }
 
   /** The record inside a {@code TaggedUnion}. Any other value is returned as it is. */

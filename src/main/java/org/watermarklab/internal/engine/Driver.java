@@ -27,6 +27,7 @@ final class Driver {
   private final Backlog backlog;
   private final List<Reading.Restart> restarts;
   private final BitSet readBefore = new BitSet();
+  private final ReplayReader<?>[] readers;
   private @Nullable QuietTicks quietTicks;
   private int restartsDone;
   private @Nullable Halt lastHalt;
@@ -40,6 +41,7 @@ final class Driver {
     this.clock = session.clock;
     this.recorder = session.recorder;
     this.backlog = session.backlog;
+    this.readers = new ReplayReader<?>[session.topology.places().size()];
     this.restarts = schedule.restarts();
     this.end = Math.max(schedule.start(), schedule.end());
   }
@@ -165,6 +167,7 @@ final class Driver {
 
   /** What some sources do as soon as they are open. */
   private void startSources() throws Exception {
+    session.readers.forEach((id, reader) -> readers[id] = reader);
     for (ReplayedSource source : schedule.sources()) {
       if (schedule.endsEarly(source) && backlog.hasReadAll(source)) {
         endBounded(source);
@@ -193,7 +196,7 @@ final class Driver {
   }
 
   private ReplayReader<?> readerAt(Place subtask) {
-    return Objects.requireNonNull(session.readers.get(subtask.id()));
+    return readers[subtask.id()];
   }
 
   /** Stops early if a round of alignment comes first. */

@@ -45,10 +45,7 @@ final class NetworkEdgeSerializer<T> extends TypeSerializer<T> {
     if (buffers == null) {
       partitioner.setup(1);
       buffers =
-          new Buffers<>(
-              new SerializationDelegate<>(null),
-              new DataOutputSerializer(128),
-              new DataInputDeserializer());
+          new Buffers<>(emptyElement(), new DataOutputSerializer(128), new DataInputDeserializer());
     }
     partition(value, buffers.element);
     try {
@@ -61,11 +58,17 @@ final class NetworkEdgeSerializer<T> extends TypeSerializer<T> {
     }
   }
 
+  private static <T> SerializationDelegate<StreamRecord<T>> emptyElement() {
+    SerializationDelegate<StreamRecord<T>> element = new SerializationDelegate<>(null);
+    element.setInstance(new StreamRecord<>(null));
+    return element;
+  }
+
   private void partition(T value, SerializationDelegate<StreamRecord<T>> element) {
     if (partitioner.isBroadcast()) {
       return;
     }
-    element.setInstance(new StreamRecord<>(value));
+    element.getInstance().replace(value);
     int channel = partitioner.selectChannel(element);
     if (channel != 0) {
       throw new ArrayIndexOutOfBoundsException(

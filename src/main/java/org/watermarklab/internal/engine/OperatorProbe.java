@@ -27,6 +27,10 @@ import org.watermarklab.trace.Operator;
  */
 final class OperatorProbe implements InvocationHandler {
   private final StreamOperator<?> operator;
+
+  /** The same operator, if it has one input. */
+  private final @Nullable Input<Object> oneInput;
+
   private final OutputProbe<?> output;
   private final Session session;
   private final Recorder recorder;
@@ -34,6 +38,7 @@ final class OperatorProbe implements InvocationHandler {
   private final Operator.Kind kind;
   private final boolean startsTask;
   private final KeyNames keys;
+  private final CoGroupSides sides = new CoGroupSides();
   private final KindProbe kindProbe;
   private final @Nullable SqlRowTimes rowTimes;
   private final boolean chainedForReplay;
@@ -60,12 +65,14 @@ final class OperatorProbe implements InvocationHandler {
         new OperatorProbe(factory, operator, output, node));
   }
 
+  @SuppressWarnings("unchecked")
   private OperatorProbe(
       StreamOperatorFactory<?> factory,
       StreamOperator<?> operator,
       OutputProbe<?> output,
       ProbedFactory.Node node) {
     this.operator = operator;
+    this.oneInput = operator instanceof Input<?> ? (Input<Object>) operator : null;
     this.output = output;
     this.session = output.session;
     session.operatorCreated();
@@ -93,7 +100,7 @@ final class OperatorProbe implements InvocationHandler {
   @Override
   public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
     try {
-      Object returned = dispatch(method, arguments);
+      Object returned = handledAsElement(method, arguments) ? null : dispatch(method, arguments);
       session.clearBlame();
       return returned;
     } catch (Throwable thrown) {
@@ -106,16 +113,25 @@ final class OperatorProbe implements InvocationHandler {
     }
   }
 
+  /** The two calls that come for every record. Java compiles them better in a small method. */
+  @SuppressWarnings("unchecked")
+  private boolean handledAsElement(Method method, Object[] arguments) throws Exception {
+    Input<Object> input = oneInput;
+    if (input != null && method.getName().equals("processElement")) {
+      StreamRecord<Object> element = (StreamRecord<Object>) arguments[0];
+      process(1, element, () -> input.processElement(element));
+      return true;
+    }
+    if (input != null && method.getName().equals("setKeyContextElement")) {
+      input.setKeyContextElement((StreamRecord<Object>) arguments[0]);
+      return true;
+    }
+    return false;
+  }
+
   @SuppressWarnings("unchecked")
   private @Nullable Object dispatch(Method method, Object[] arguments) throws Exception {
     switch (method.getName()) {
-      case "processElement" -> {
-        StreamRecord<Object> element = (StreamRecord<Object>) arguments[0];
-        process(1, element, () -> ((Input<Object>) operator).processElement(element));
-      }
-      // Flink calls this for every record, and reflection would cost more than the call itself.
-      case "setKeyContextElement" ->
-          ((Input<Object>) operator).setKeyContextElement((StreamRecord<Object>) arguments[0]);
       case "processElement1" ->
           process(1, (StreamRecord<Object>) arguments[0], () -> forward(method, arguments));
       case "processElement2" ->
@@ -184,7 +200,7 @@ final class OperatorProbe implements InvocationHandler {
   }
 
   private void recordElement(int input, StreamRecord<Object> element) throws Exception {
-    int side = CoGroupSides.isSecond(element.getValue()) ? 2 : input;
+    int side = sides.isSecond(element.getValue()) ? 2 : input;
     if (side != 1 || recorder.producer != null) {
       recorder.add(new Fact.Incoming(output.place, side, recorder.producer));
     }

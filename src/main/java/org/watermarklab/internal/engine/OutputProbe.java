@@ -102,23 +102,15 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
 
   @Override
   public void collect(StreamRecord<T> element) {
-    send(kindProbe.emitted(null, element), () -> output.collect(element));
+    send(kindProbe.emitted(null, element), null, element);
   }
 
   @Override
   public <X> void collect(OutputTag<X> tag, StreamRecord<X> element) {
     KindProbe.Emission emission = kindProbe.emitted(tag, element);
-    if (emission == KindProbe.Emission.FOR_PROBE) {
-      return;
+    if (emission != KindProbe.Emission.FOR_PROBE) {
+      send(emission, tag, element);
     }
-    send(
-        emission,
-        () -> {
-          Object value = copies.ofSideOutput(tag, element.getValue());
-          recorder.add(
-              new Fact.Emitted(place, recorder.origin, value, element.getTimestamp(), tag.getId()));
-          output.collect(tag, element);
-        });
   }
 
   @Override
@@ -132,7 +124,7 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
     if (isNew && !idle) {
       recordWatermark(mark.getTimestamp());
     }
-    send(0, null, () -> output.emitWatermark(mark));
+    sendWithoutOrigin(() -> output.emitWatermark(mark));
     afterWatermark.run();
   }
 
@@ -142,22 +134,43 @@ final class OutputProbe<T> implements Output<StreamRecord<T>> {
       idle = status.isIdle();
       recorder.add(new Fact.Idle(place, idle));
     }
-    send(0, null, () -> output.emitWatermarkStatus(status));
+    sendWithoutOrigin(() -> output.emitWatermarkStatus(status));
   }
 
-  private void send(KindProbe.Emission emission, Runnable emit) {
-    send(
-        emission == KindProbe.Emission.FROM_STATE ? 0 : recorder.origin,
-        emission == KindProbe.Emission.FROM_ELEMENT ? recorder.producer : place,
-        emit);
-  }
-
-  /** Emits something, and tells the probes downstream what it was made from. */
-  private void send(int record, @Nullable Place producer, Runnable emit) {
+  /** Emits an element, and tells the probes downstream what it was made from. */
+  @SuppressWarnings("unchecked") // An element without a tag is of the main output's type.
+  private <X> void send(
+      KindProbe.Emission emission, @Nullable OutputTag<X> tag, StreamRecord<X> element) {
     int outerRecord = recorder.origin;
     Place outerProducer = recorder.producer;
-    recorder.origin = record;
-    recorder.producer = producer;
+    recorder.origin = emission == KindProbe.Emission.FROM_STATE ? 0 : outerRecord;
+    recorder.producer = emission == KindProbe.Emission.FROM_ELEMENT ? outerProducer : place;
+    try {
+      if (tag == null) {
+        output.collect((StreamRecord<T>) element);
+      } else {
+        sendToSideOutput(tag, element);
+      }
+      deliver();
+    } finally {
+      recorder.origin = outerRecord;
+      recorder.producer = outerProducer;
+    }
+  }
+
+  private <X> void sendToSideOutput(OutputTag<X> tag, StreamRecord<X> element) {
+    Object value = copies.ofSideOutput(tag, element.getValue());
+    recorder.add(
+        new Fact.Emitted(place, recorder.origin, value, element.getTimestamp(), tag.getId()));
+    output.collect(tag, element);
+  }
+
+  /** What a watermark or a change of idleness sets off downstream is made from no record. */
+  private void sendWithoutOrigin(Runnable emit) {
+    int outerRecord = recorder.origin;
+    Place outerProducer = recorder.producer;
+    recorder.origin = 0;
+    recorder.producer = null;
     try {
       emit.run();
       deliver();

@@ -50,7 +50,7 @@ final class VirtualClock extends Clock {
   synchronized @Nullable Timer peek(long limit) {
     Timer next = timers.peek();
     // Flink fires no more timers in a task that has finished.
-    while (next != null && (next.isCancelled() || next.service.task.isFinished())) {
+    while (next != null && next.service.task.isFinished()) {
       timers.remove();
       next = timers.peek();
     }
@@ -77,7 +77,7 @@ final class VirtualClock extends Clock {
   synchronized long nextOtherThanTick() {
     long next = Long.MAX_VALUE;
     for (Timer timer : timers) {
-      if (!timer.isTick() && !timer.isCancelled()) {
+      if (!timer.isTick()) {
         next = Math.min(next, timer.due);
       }
     }

@@ -113,7 +113,10 @@ final class WindowProbe implements KindProbe {
   }
 
   void assigned(Collection<?> windows, boolean mayMerge) {
-    unjoined.addAll(windows);
+    // This runs for every record, and addAll would make an array each time.
+    for (Object window : windows) {
+      unjoined.add(window);
+    }
     sessions = mayMerge;
   }
 

@@ -62,6 +62,7 @@ public final class StepLog {
   }
 
   /** Adds a step, or lengthens the last one if both are the same tick that changes nothing. */
+  @SuppressWarnings("EnumOrdinal") // The number never leaves this object.
   public void add(Step.Kind kind, long time, int record, List<Fact> stepFacts) {
     if (kind == Step.Kind.TICK
         && stepFacts.equals(lastQuietTick)
@@ -73,7 +74,7 @@ public final class StepLog {
     lastQuietTick = quiet ? List.copyOf(stepFacts) : null;
     steps.add(time);
     steps.add(pack(record, facts.size));
-    steps.add(pack(KINDS.indexOf(kind), 1));
+    steps.add(pack(kind.ordinal(), 1));
     Fact previous = null;
     for (Fact fact : stepFacts) {
       if (fact instanceof Fact.Offered offer) {
