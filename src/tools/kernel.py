@@ -22,15 +22,24 @@ COMPILER_OPTIONS = (
     ["-XX:TieredStopAtLevel=1"]
     if os.process_cpu_count() == 1
     else [
+        # Most of a small replay is code that runs once in each job. By default it would stay in
+        # the interpreter for the first 200 replays.
+        "-XX:Tier0InvokeNotifyFreqLog=2",
+        "-XX:Tier3InvocationThreshold=12",
+        "-XX:Tier3MinInvocationThreshold=6",
+        "-XX:Tier3CompileThreshold=200",
         "-XX:Tier4InvocationThreshold=100000",
         "-XX:Tier4MinInvocationThreshold=20000",
         "-XX:Tier4CompileThreshold=300000",
         "-XX:Tier4BackEdgeThreshold=800000",
     ]
 )
+# With a pool of fewer than two threads, Java starts a new thread for every asynchronous action.
+POOL_THREADS = max(2, (os.process_cpu_count() or 1) - 1)
 JAVA_OPTIONS = [
     "-XX:+UseSerialGC",
     *COMPILER_OPTIONS,
+    f"-Djava.util.concurrent.ForkJoinPool.common.parallelism={POOL_THREADS}",
     # Kryo, Flink's fallback serializer, reflects on these packages.
     *(
         f"--add-opens=java.base/java.{package}=ALL-UNNAMED"

@@ -11,6 +11,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the real checkpoints of a replay's restarts, in a folder that is deleted afterwards. */
@@ -25,7 +26,7 @@ final class Checkpoints implements AutoCloseable {
 
   private final Session session;
   private final Cluster cluster;
-  private final JobGraph job;
+  private JobGraph job;
   private final Path folder;
   private @Nullable String latest;
   private long latestId;
@@ -63,11 +64,13 @@ final class Checkpoints implements AutoCloseable {
     }
   }
 
-  /** Turns the job's graph into that of a new job, which starts from the latest checkpoint. */
-  void restoreLatest() {
+  /** The graph of a new job, which starts from the latest checkpoint and takes the next ones. */
+  JobGraph restoredJob() {
+    job = InstantiationUtil.cloneUnchecked(job);
     job.setJobID(new JobID());
     job.setSavepointRestoreSettings(
         SavepointRestoreSettings.forPath(Objects.requireNonNull(latest)));
+    return job;
   }
 
   /** Flink's messages reach a task's mailbox without any signal, so this looks again and again. */

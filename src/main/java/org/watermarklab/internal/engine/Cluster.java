@@ -11,7 +11,6 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.execution.librarycache.BlobLibraryCacheManager.ClassLoaderFactory;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class Cluster {
 
   private static @Nullable Cluster current;
 
-  private final MiniCluster flink;
+  private final LeanMiniCluster flink;
   private final Path tempFolder = Housekeeping.tempFolder();
 
   static synchronized Cluster warm() throws Exception {
@@ -111,6 +110,10 @@ final class Cluster {
     settings.setString("slotmanager.requirement-check.delay", "0 ms");
     settings.setString("slotmanager.declare-needed-resource.delay", "0 ms");
     settings.setString("taskmanager.network.request-backoff.initial", "1");
+    // These would cost a stack trace for every message, and a search for every class of a job.
+    settings.setString("pekko.ask.callstack", "false");
+    settings.setString("classloader.resolve-order", "parent-first");
+    settings.setString("classloader.check-leaked-classloader", "false");
     // A replay returns before its slots are free. After this period, which is five minutes by
     // default, Flink would fail the next job at once and not let it wait for them.
     settings.setString("resourcemanager.standalone.start-up-time", "30 d");

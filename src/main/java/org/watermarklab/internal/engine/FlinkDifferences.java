@@ -133,10 +133,17 @@ final class FlinkDifferences {
         || (field != Internal.PERIODIC_ASSIGNER && field != Internal.PUNCTUATED_ASSIGNER);
   }
 
-  /** In Flink 2 the parameter is an ExecutionPlan, which a JobGraph is. */
-  static CompletableFuture<?> submit(MiniCluster cluster, JobGraph job) throws Exception {
+  /**
+   * Flink may keep the graph itself, so it must not be changed afterwards. In Flink 2 the parameter
+   * is an ExecutionPlan, which a JobGraph is.
+   */
+  static CompletableFuture<?> submit(LeanMiniCluster cluster, JobGraph job) throws Exception {
     if (FLINK_1) {
-      return cluster.submitJob(job);
+      // The cluster's own method copies the graph and uploads its files, and then does the same.
+      var timeout = org.apache.flink.api.common.time.Time.minutes(5);
+      return job.getUserJars().isEmpty() && job.getUserArtifacts().isEmpty()
+          ? cluster.dispatcher().thenCompose(dispatcher -> dispatcher.submitJob(job, timeout))
+          : cluster.submitJob(job);
     }
     Class<?> plan = Class.forName("org.apache.flink.streaming.api.graph.ExecutionPlan");
     return (CompletableFuture<?>)

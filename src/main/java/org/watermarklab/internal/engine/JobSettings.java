@@ -3,6 +3,7 @@ package org.watermarklab.internal.engine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -15,6 +16,20 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Replaces the settings that follow the wall clock, or that name something outside this JVM. */
 final class JobSettings {
+  /** As text, because Flink would otherwise print each value as YAML in every replay. */
+  private static final Map<String, String> REPLAY_SETTINGS =
+      new Configuration()
+          .set(StateBackendOptions.STATE_BACKEND, "hashmap")
+          .set(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG, false)
+          .set(CheckpointingOptions.CHECKPOINT_STORAGE, "jobmanager")
+          // These two are for the checkpoint of a restart, which must outlive its job.
+          .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofMinutes(10))
+          .set(
+              CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+              ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
+          .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+          .toMap();
+
   private JobSettings() {}
 
   /**
@@ -55,17 +70,7 @@ final class JobSettings {
     }
     remove(configuration, CheckpointingOptions.SAVEPOINT_DIRECTORY);
     // In Flink 1, configure() also removes what the job set through the deprecated setters.
-    env.configure(
-        new Configuration()
-            .set(StateBackendOptions.STATE_BACKEND, "hashmap")
-            .set(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG, false)
-            .set(CheckpointingOptions.CHECKPOINT_STORAGE, "jobmanager")
-            // These two are for the checkpoint of a restart, which must outlive its job.
-            .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofMinutes(10))
-            .set(
-                CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
-                ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
-            .set(RestartStrategyOptions.RESTART_STRATEGY, "none"));
+    env.configure(Configuration.fromMap(REPLAY_SETTINGS));
     env.getConfig().setLatencyTrackingInterval(0);
     return notes;
   }

@@ -2,8 +2,10 @@ package org.watermarklab.internal.engine;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.concurrent.CompletableFuture;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Metric;
+import org.apache.flink.runtime.dispatcher.DispatcherGateway;
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
 import org.apache.flink.runtime.metrics.MetricRegistryImpl;
@@ -16,6 +18,10 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 final class LeanMiniCluster extends MiniCluster {
   LeanMiniCluster(MiniClusterConfiguration configuration) {
     super(configuration);
+  }
+
+  CompletableFuture<DispatcherGateway> dispatcher() {
+    return getDispatcherGatewayFuture();
   }
 
   /** Metrics still count. Publishing each of them would cost a message for every one of a job. */

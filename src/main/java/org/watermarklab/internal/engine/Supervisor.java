@@ -21,8 +21,8 @@ final class Supervisor {
   private static final long MOST_MILLIS_TO_STOP = 5_000;
 
   private final Session session;
-  private final JobGraph job;
   private final int taskCount;
+  private JobGraph job;
   private long lastProgress = -1;
   private long stalledNanos;
   private long busyNanos;
@@ -65,7 +65,7 @@ final class Supervisor {
     try {
       while (runOneJob(driver, checkpoints, result) == Driver.Halt.FAILURE) {
         session.prepareRestart();
-        checkpoints.restoreLatest();
+        job = checkpoints.restoredJob();
         result = cluster.submit(job, session.id);
       }
     } catch (InterruptedException e) {
