@@ -1,5 +1,6 @@
 package org.watermarklab;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,11 @@ public final class Trace implements View {
   private static final int MOST_LINES = 20;
 
   private final Recording recording;
+
+  /**
+   * A kernel asks for the HTML and the text, and both need it. It is too large to keep for good.
+   */
+  private volatile WeakReference<@Nullable Survey> lastSurvey = new WeakReference<>(null);
 
   Trace(Recording recording) {
     this.recording = recording;
@@ -137,7 +143,7 @@ public final class Trace implements View {
 
   /** Looks for the well-known problems with event time. */
   public Diagnosis diagnose() {
-    return new Diagnosis(Findings.of(recording));
+    return new Diagnosis(Findings.of(survey()));
   }
 
   /**
@@ -165,6 +171,15 @@ public final class Trace implements View {
       }
     }
     return Html.block(html.toString());
+  }
+
+  private Survey survey() {
+    Survey survey = lastSurvey.get();
+    if (survey == null) {
+      survey = Survey.of(recording);
+      lastSurvey = new WeakReference<>(survey);
+    }
+    return survey;
   }
 
   Recording recording() {
@@ -202,7 +217,7 @@ public final class Trace implements View {
 
   /** What the number of drops does not cover, so that "0 dropped" is never a false all-clear. */
   private String otherLosses(Wording words) {
-    Survey survey = Survey.of(recording);
+    Survey survey = survey();
     Losses losses = survey.losses();
     return (losses.partlyMissedRecords() == 0
             ? ""

@@ -25,10 +25,6 @@ public final class Findings {
     this.words = new Wording(survey.recording());
   }
 
-  public static Findings of(Recording recording) {
-    return of(Survey.of(recording));
-  }
-
   public static Findings of(Survey survey) {
     Findings findings = new Findings(survey);
     findings.check(survey.recording());

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.watermarklab.internal.recording.Recording;
 import org.watermarklab.trace.Operator;
 import org.watermarklab.trace.Place;
 import org.watermarklab.trace.Window;
@@ -64,12 +63,6 @@ public final class Losses implements RunListener {
 
   private int untraced;
   private int untracedDrops;
-
-  public static Losses of(Recording recording) {
-    Losses losses = new Losses();
-    Walk.ofLastingSteps(recording).run(losses);
-    return losses;
-  }
 
   /** The records that reached an operator which drops late ones, themselves or in a result. */
   public int judgedRecords() {
