@@ -17,6 +17,9 @@ final class LabelText {
   private static final int LONGEST_KEY = 16;
   private static final int LONGEST_FIELDS = 23;
   private static final int LONGEST_RESULT = 32;
+  private static final Pattern UNDRAWABLE =
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\x{FFFE}\\x{FFFF}]");
+  private static final Pattern LONG_FRACTION = Pattern.compile("(\\.\\d{3})\\d{4,}(?![\\dE])");
 
   private final boolean readerHasFonts;
   private final Map<String, String> placeholders = new LinkedHashMap<>();
@@ -58,7 +61,7 @@ final class LabelText {
     if (hasKey && !key.isEmpty()) {
       whole = named.replaceAll(Matcher.quoteReplacement(key(key)));
     }
-    String text = whole.replaceAll("(\\.\\d{3})\\d{4,}(?![\\dE])", "$1…");
+    String text = LONG_FRACTION.matcher(whole).replaceAll("$1…");
     if (text.length() > LONGEST_RESULT && text.matches("\\w+[\\[{(]\\w+=.*[\\]})]")) {
       text = text.replaceAll("^\\w+.\\w+=|.$|(?<=,) ?\\w+=", "");
     }
@@ -83,8 +86,7 @@ final class LabelText {
    * ends.
    */
   static String cut(String text, int longest) {
-    int[] all =
-        text.replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\x{FFFE}\\x{FFFF}]", " ").codePoints().toArray();
+    int[] all = UNDRAWABLE.matcher(text).replaceAll(" ").codePoints().toArray();
     if (all.length <= longest) {
       return new String(all, 0, all.length);
     }

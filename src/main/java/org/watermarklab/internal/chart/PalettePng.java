@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
-import java.util.zip.Deflater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +22,6 @@ final class PalettePng {
   private static final byte[] SIGNATURE = {(byte) 137, 80, 78, 71, 13, 10, 26, 10};
   private static final byte INDEXED_COLOR = 3;
   private static final int MOST_COLORS = 256;
-
-  /** Higher levels take 50 % more time and save only 5 % of the size. */
-  private static final int COMPRESSION = 4;
 
   /** A colour with this many pixels fills an area, so it is kept exactly. */
   private static final int AREA = 2000;
@@ -39,26 +35,22 @@ final class PalettePng {
     int[] pixels = ((DataBufferInt) image.getRaster().getDataBuffer()).getData();
     int width = image.getWidth();
     Uses uses = new Uses();
-    for (int from = 0, to; from < pixels.length; from = to) {
-      to = endOfRun(pixels, from, pixels.length);
-      uses.of(pixels[from]).pixels += to - from;
-    }
-    byte[] palette = choosePalette(uses.all);
-    // Each row starts with a byte that is left at 0, for "no filter".
-    byte[] rows = new byte[pixels.length + image.getHeight()];
-    for (int row = 1; row <= image.getHeight(); row++) {
-      for (int from = (row - 1) * width, to; from < row * width; from = to) {
-        to = endOfRun(pixels, from, row * width);
-        Arrays.fill(rows, from + row, to + row, uses.of(pixels[from]).entry);
+    Runs runs = new Runs();
+    for (int rowEnd = width; rowEnd <= pixels.length; rowEnd += width) {
+      for (int from = rowEnd - width, to; from < rowEnd; from = to) {
+        to = endOfRun(pixels, from, rowEnd);
+        runs.add(uses.of(pixels[from]), to - from);
       }
     }
+    byte[] palette = choosePalette(uses.all);
+    byte[] rows = runs.toRows(width, image.getHeight());
 
     ByteArrayOutputStream png = new ByteArrayOutputStream();
     png.writeBytes(SIGNATURE);
     ByteBuffer header = ByteBuffer.allocate(13).putInt(width).putInt(image.getHeight());
     writeChunk(png, "IHDR", header.put((byte) 8).put(INDEXED_COLOR).array());
     writeChunk(png, "PLTE", palette);
-    writeChunk(png, "IDAT", deflate(rows));
+    writeChunk(png, "IDAT", Deflation.of(rows));
     writeChunk(png, "IEND", new byte[0]);
     return png.toByteArray();
   }
@@ -105,19 +97,6 @@ final class PalettePng {
     return sum;
   }
 
-  private static byte[] deflate(byte[] data) {
-    Deflater deflater = new Deflater(COMPRESSION);
-    deflater.setInput(data);
-    deflater.finish();
-    ByteArrayOutputStream all = new ByteArrayOutputStream();
-    byte[] part = new byte[1 << 16];
-    while (!deflater.finished()) {
-      all.write(part, 0, deflater.deflate(part));
-    }
-    deflater.end();
-    return all.toByteArray();
-  }
-
   private static void writeChunk(ByteArrayOutputStream png, String type, byte[] data) {
     ByteBuffer chunk = ByteBuffer.allocate(12 + data.length);
     chunk.putInt(data.length).put(type.getBytes(US_ASCII)).put(data);
@@ -141,6 +120,38 @@ final class PalettePng {
         recent[slot] = use;
       }
       return use;
+    }
+  }
+
+  /** The image as stretches of one colour, none of which goes past the end of its row. */
+  private static final class Runs {
+    private Use[] colors = new Use[1 << 16];
+    private int[] lengths = new int[colors.length];
+    private int size;
+
+    void add(Use color, int length) {
+      if (size == colors.length) {
+        colors = Arrays.copyOf(colors, 2 * size);
+        lengths = Arrays.copyOf(lengths, 2 * size);
+      }
+      color.pixels += length;
+      colors[size] = color;
+      lengths[size++] = length;
+    }
+
+    /** Each row starts with a byte that is left at 0, for "no filter". */
+    byte[] toRows(int width, int height) {
+      byte[] rows = new byte[(width + 1) * height];
+      int run = 0;
+      for (int rowStart = 0; rowStart < rows.length; rowStart += width + 1) {
+        for (int at = rowStart + 1; at <= rowStart + width; at += lengths[run++]) {
+          // Entry 0 is the commonest colour, and the array is already full of it.
+          if (colors[run].entry != 0) {
+            Arrays.fill(rows, at, at + lengths[run], colors[run].entry);
+          }
+        }
+      }
+      return rows;
     }
   }
 

@@ -4,6 +4,7 @@ import java.awt.Rectangle;
 import java.awt.geom.Rectangle2D;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.watermarklab.internal.explain.Reasons;
@@ -53,12 +54,16 @@ public final class Picture {
   }
 
   public String htmlWithoutScript() {
+    // Painting calls none of the learner's code, so it can run beside the writing of explanations.
+    Canvas canvas = drawing().canvas();
+    CompletableFuture<byte[]> png = CompletableFuture.supplyAsync(() -> Images.png(canvas));
+    String altText = altText();
     List<Subjects.Subject> all = subjects().all;
     BoxList boxes = new BoxList(this);
     StringBuilder explanations = new StringBuilder();
     for (int i = 0; i < all.size(); i++) {
       for (Object thing : all.get(i).things()) {
-        for (Rectangle2D box : drawing().canvas().boxesOf(thing)) {
+        for (Rectangle2D box : canvas.boxesOf(thing)) {
           boxes.add(i, box);
         }
       }
@@ -71,7 +76,7 @@ public final class Picture {
             boxes.dataUri(),
             subjects().complete ? "" : " data-partly-explained",
             width(),
-            Images.html(png(), altText()),
+            Images.html(png.join(), altText),
             placeholdersHtml(),
             explanations);
   }

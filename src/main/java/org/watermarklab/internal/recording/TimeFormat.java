@@ -16,6 +16,10 @@ import org.watermarklab.trace.Step;
 
 /** The times of a replay as text, the same in a chart as in a sentence. */
 public record TimeFormat(Scale eventTimes, Scale arrivals) {
+  private static final DateTimeFormatter TO_THE_SECOND =
+      DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
+  private static final DateTimeFormatter TO_THE_MILLISECOND =
+      DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT);
   private static final long MINUTE = 60_000;
   private static final long HOUR = 60 * MINUTE;
   private static final long DAY = 24 * HOUR;
@@ -60,9 +64,8 @@ public record TimeFormat(Scale eventTimes, Scale arrivals) {
         return seconds(time);
       }
       OffsetDateTime utc = utc(time);
-      String day = utc.toLocalDate().equals(date) ? "" : "uuuu-MM-dd ";
-      String pattern = day + (time % 1000 == 0 ? "HH:mm:ss" : "HH:mm:ss.SSS");
-      return utc.format(DateTimeFormatter.ofPattern(pattern, Locale.ROOT));
+      String day = utc.toLocalDate().equals(date) ? "" : utc.toLocalDate() + " ";
+      return day + utc.format(time % 1000 == 0 ? TO_THE_SECOND : TO_THE_MILLISECOND);
     }
 
     /** A note for all the times, such as "UTC, 2019-01-17". Times in seconds need none. */

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.cep.CEP;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ import org.watermarklab.trace.Window;
 /** What the things in one recording are called in a sentence. No phrase grows with the run. */
 public final class Wording {
   private static final int MOST_LISTED = 8;
+  private static final Pattern CONTROL_CHARACTER = Pattern.compile("\\p{Cntrl}");
   private static final int LONGEST_TEXT = 100;
 
   private static final List<String> ORDINALS = List.of("first", "second", "third", "fourth");
@@ -289,7 +291,7 @@ public final class Wording {
     if (text.codePointCount(0, text.length()) > LONGEST_TEXT) {
       text = text.substring(0, text.offsetByCodePoints(0, LONGEST_TEXT)) + "…";
     }
-    return text.replaceAll("\\p{Cntrl}", " ");
+    return CONTROL_CHARACTER.matcher(text).replaceAll(" ");
   }
 
   public static String capital(String phrase) {
