@@ -14,6 +14,7 @@ import org.watermarklab.internal.model.KeyedTimer;
 import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.model.Moment;
 import org.watermarklab.internal.model.OpenWindow;
+import org.watermarklab.internal.model.RecordPath.Stamp;
 import org.watermarklab.internal.model.Removal;
 import org.watermarklab.internal.model.Rise;
 import org.watermarklab.internal.model.RunListener;
@@ -28,8 +29,6 @@ final class StepChanges implements RunListener {
   record Offer(Place generator, long watermark, boolean forwarded, int afterCalls) {}
 
   record Assigner(String name, Map<String, String> fields) {}
-
-  record Stamp(Place generator, Element element) {}
 
   final List<AssignerCall> calls = new ArrayList<>();
   final List<Offer> offers = new ArrayList<>();

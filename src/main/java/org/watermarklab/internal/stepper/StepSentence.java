@@ -13,6 +13,7 @@ import org.watermarklab.internal.model.Fate;
 import org.watermarklab.internal.model.Match;
 import org.watermarklab.internal.model.OpenWindow;
 import org.watermarklab.internal.model.Operators;
+import org.watermarklab.internal.model.RecordPath.Stamp;
 import org.watermarklab.internal.model.Rise;
 import org.watermarklab.internal.model.Standing;
 import org.watermarklab.internal.model.TimerFiring;
@@ -104,7 +105,7 @@ record StepSentence(Recording recording, Wording words, Walk walk, StepChanges s
   }
 
   private String timestamp(List<Visit> visits) {
-    StepChanges.Stamp stamp =
+    Stamp stamp =
         step.stamps.stream().filter(one -> one.element().isRecord()).findFirst().orElse(null);
     if (stamp != null && stamp.element().hasTimestamp()) {
       return "gets the timestamp "
