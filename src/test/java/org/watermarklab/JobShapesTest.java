@@ -7,8 +7,11 @@ import static org.watermarklab.Cases.rows;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -16,6 +19,7 @@ import org.apache.flink.streaming.api.functions.co.CoProcessFunction;
 import org.apache.flink.streaming.api.functions.sink.PrintSink;
 import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,6 +29,20 @@ class JobShapesTest {
   void theStreamItselfIsAJob() {
     assertThat(Replay.of(List.of("x", "y")).run(stream -> stream).results())
         .containsExactly("x", "y");
+  }
+
+  @Test
+  void aJobCanReadAFileFromTheDistributedCache(@TempDir Path folder) throws Exception {
+    Path greeting = Files.writeString(folder.resolve("greeting.txt"), "hello ");
+    Trace trace =
+        Replay.of(List.of("x"))
+            .run(
+                (env, stream) -> {
+                  env.registerCachedFile(greeting.toUri().toString(), "greeting");
+                  return stream.map(new CachedGreeting());
+                });
+
+    assertThat(trace.results()).containsExactly("hello x");
   }
 
   @Test
@@ -137,6 +155,15 @@ class JobShapesTest {
 
   private static DataStream<Row> only(String key, DataStream<Row> stream) {
     return stream.filter(row -> row.key().equals(key)).assignTimestampsAndWatermarks(bounded(0));
+  }
+
+  private static final class CachedGreeting extends RichMapFunction<String, String> {
+    @Override
+    public String map(String name) throws Exception {
+      return Files.readString(
+              getRuntimeContext().getDistributedCache().getFile("greeting").toPath())
+          + name;
+    }
   }
 
   private static final class WatermarkMet extends CoProcessFunction<Row, Row, Long> {

@@ -16,7 +16,7 @@ import org.apache.flink.streaming.runtime.tasks.StreamTask;
 final class Lockstep {
   private static final ThreadLocal<TaskThread> CURRENT = new ThreadLocal<>();
 
-  /** So many cost a few hundredths of a second. A lesson's replay needs fewer. */
+  /** So many take a few hundredths of a second, which a learner does not notice. */
   private static final int MOST_THREAD_CHANGES = 2000;
 
   /** A task's first operator and its subtask. Node ids grow downstream. */
