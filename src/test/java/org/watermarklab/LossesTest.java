@@ -180,6 +180,7 @@ class LossesTest {
     assertThat(trace.explainWindow(0).toString())
         .contains("no firing had reported records 1 and 2");
     assertThat(trace.chart().toString()).contains("never reported", "#1");
+    assertThat(trace.chart().toString()).contains("1 window still unfired at the end");
   }
 
   @Test

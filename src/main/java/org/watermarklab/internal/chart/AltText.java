@@ -60,7 +60,7 @@ record AltText(PlotData data, TimeFormat times) {
     }
     long unfired = data.windows.stream().filter(PlotData.WindowBox::neverFired).count();
     if (unfired > 0) {
-      sentences.add(count(unfired, "window") + " left unfired");
+      sentences.add(count(unfired, "window") + " still unfired at the end");
     }
     bySymbol(data.marks.stream().filter(mark -> mark.symbol() != Symbol.PATTERN_FOUND).toList())
         .forEach(
