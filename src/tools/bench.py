@@ -13,7 +13,7 @@ from pathlib import Path
 from nbformat import v4
 
 from checkout import CURRENT_BUILD, NOTEBOOKS, ROOT
-from kernel import JAVA_OPTIONS, QUIET_LOGGING
+from kernel import QUIET_LOGGING, kernel_options
 from notebook_runner import start_kernel
 from output_rules import errors
 
@@ -60,7 +60,7 @@ def class_path() -> str:
 
 def replay_part(name: str) -> None:
     """Each part has a JVM of its own, so that it gives the same result alone as with the others."""
-    options = [] if name == "junit" else ["-Xmx512m", *JAVA_OPTIONS]
+    options = [] if name == "junit" else ["-Xmx512m", *kernel_options()]
     java = ["java", *options, "-cp", class_path()]
     subprocess.run([*java, "org.watermarklab.Benchmark", name], cwd=ROOT, check=True)
 

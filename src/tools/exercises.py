@@ -12,7 +12,7 @@ from pathlib import Path
 
 from checkout import CURRENT_BUILD, EXERCISES, NOTEBOOKS, ROOT, plain_errors
 from course import NOT_ATTEMPTED, answers_shown, exercises_in, read_original, stored_headlines
-from kernel import JAVA_OPTIONS, hold
+from kernel import hold, kernel_options
 
 
 def chosen(names: list[str]) -> list[Path]:
@@ -33,7 +33,7 @@ def passes_on_flink(command: str, files: list[Path]) -> bool:
     java = [
         str(Path(os.environ["JAVA_HOME"], "bin/java")),
         "-Xmx512m",
-        *JAVA_OPTIONS,
+        *kernel_options(),
         "-cp",
         class_path,
     ]

@@ -16,30 +16,26 @@ import journal
 from checkout import CURRENT_BUILD, plain_errors, write_whole
 
 QUIET_LOGGING = f"-Djava.util.logging.config.file={Path(__file__).with_name('logging.properties')}"
-# Java's optimising compiler makes a long replay four times as fast, but competes with the first
-# job for the CPU. So it is off where there is one CPU, and otherwise kept for the hottest code.
-COMPILER_OPTIONS = (
-    ["-XX:TieredStopAtLevel=1"]
-    if os.process_cpu_count() == 1
-    else [
-        # Most of a small replay is code that runs once in each job. By default it would stay in
-        # the interpreter for the first 200 replays.
-        "-XX:Tier0InvokeNotifyFreqLog=2",
-        "-XX:Tier3InvocationThreshold=12",
-        "-XX:Tier3MinInvocationThreshold=6",
-        "-XX:Tier3CompileThreshold=200",
-        "-XX:Tier4InvocationThreshold=100000",
-        "-XX:Tier4MinInvocationThreshold=20000",
-        "-XX:Tier4CompileThreshold=300000",
-        "-XX:Tier4BackEdgeThreshold=800000",
-    ]
-)
-# With a pool of fewer than two threads, Java starts a new thread for every asynchronous action.
-POOL_THREADS = max(2, (os.process_cpu_count() or 1) - 1)
+QUICK_COMPILER_ONLY = "-XX:TieredStopAtLevel=1"
+BOTH_COMPILERS = [
+    # Most of a small replay is code that runs once in each job. By default it would stay in the
+    # interpreter for the first 200 replays.
+    "-XX:Tier0InvokeNotifyFreqLog=4",
+    "-XX:Tier3InvocationThreshold=30",
+    "-XX:Tier3MinInvocationThreshold=15",
+    "-XX:Tier3CompileThreshold=300",
+    # The optimising compiler makes a long replay four times as fast, but competes with the first
+    # job for the CPU. So it is kept for the hottest code.
+    "-XX:Tier4InvocationThreshold=100000",
+    "-XX:Tier4MinInvocationThreshold=20000",
+    "-XX:Tier4CompileThreshold=300000",
+    "-XX:Tier4BackEdgeThreshold=800000",
+]
+CPUS = os.process_cpu_count() or 1
 JAVA_OPTIONS = [
     "-XX:+UseSerialGC",
-    *COMPILER_OPTIONS,
-    f"-Djava.util.concurrent.ForkJoinPool.common.parallelism={POOL_THREADS}",
+    # With a pool of fewer than two threads, Java starts a new thread for every asynchronous action.
+    f"-Djava.util.concurrent.ForkJoinPool.common.parallelism={max(2, CPUS - 1)}",
     # Kryo, Flink's fallback serializer, reflects on these packages.
     *(
         f"--add-opens=java.base/java.{package}=ALL-UNNAMED"
@@ -49,6 +45,14 @@ JAVA_OPTIONS = [
     "-Dfile.encoding=UTF-8",
     QUIET_LOGGING,
 ]
+
+
+def kernel_options() -> list[str]:
+    """The user's options come last, so that they replace the lab's."""
+    users = shlex.split(os.environ.get("LAB_JAVA_OPTIONS", ""))
+    # With one compiler Java has far less room for compiled code, and compiling early would fill it.
+    one_compiler = CPUS == 1 or QUICK_COMPILER_ONLY in users
+    return [*JAVA_OPTIONS, *([QUICK_COMPILER_ONLY] if one_compiler else BOTH_COMPILERS), *users]
 
 
 def ijava_jar() -> Path:
@@ -84,7 +88,7 @@ def run(connection_file: str) -> None:
 
     java = Path(sys.prefix, "lib/jvm/bin/java")
     heap = f"-Xmx{os.environ.get('LAB_HEAP') or '1g'}"
-    options = [heap, *JAVA_OPTIONS, *shlex.split(os.environ.get("LAB_JAVA_OPTIONS", ""))]
+    options = [heap, *kernel_options()]
     # The Jupyter server sets this variable to the path of the kernel's notebook.
     if file := journal.prepare(Path(os.environ.get("JPY_SESSION_NAME", ""))):
         options.append(f"-Dwatermarklab.journal={file}")
