@@ -34,8 +34,9 @@ BOTH_COMPILERS = [
 CPUS = os.process_cpu_count() or 1
 JAVA_OPTIONS = [
     "-XX:+UseSerialGC",
-    # With a pool of fewer than two threads, Java starts a new thread for every asynchronous action.
-    f"-Djava.util.concurrent.ForkJoinPool.common.parallelism={max(2, CPUS - 1)}",
+    # On two CPUs Java has no common pool, and starts a thread for each of Flink's asynchronous
+    # actions. This pool is large enough to leave room for tasks that the learner starts.
+    f"-Djava.util.concurrent.ForkJoinPool.common.parallelism={max(16, CPUS - 1)}",
     # Kryo, Flink's fallback serializer, reflects on these packages.
     *(
         f"--add-opens=java.base/java.{package}=ALL-UNNAMED"

@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
 import java.util.zip.Adler32;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -26,7 +25,7 @@ final class Deflation {
 
   static byte[] of(byte[] data) {
     int middle = data.length / 2;
-    var secondHalf = CompletableFuture.supplyAsync(() -> blocks(data, middle, data.length, true));
+    var secondHalf = Background.start(() -> blocks(data, middle, data.length, true));
     Adler32 checksum = new Adler32();
     checksum.update(data);
     ByteArrayOutputStream all = new ByteArrayOutputStream();

@@ -56,7 +56,7 @@ public final class Picture {
   public String htmlWithoutScript() {
     // Painting calls none of the learner's code, so it can run beside the writing of explanations.
     Canvas canvas = drawing().canvas();
-    CompletableFuture<byte[]> png = CompletableFuture.supplyAsync(() -> Images.png(canvas));
+    CompletableFuture<byte[]> png = Background.start(() -> Images.png(canvas));
     String altText = altText();
     List<Subjects.Subject> all = subjects().all;
     BoxList boxes = new BoxList(this);
