@@ -25,6 +25,7 @@ import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.io.GenericInputFormat;
 import org.apache.flink.api.common.operators.SlotSharingGroup;
 import org.apache.flink.api.common.serialization.SimpleStringSchema;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.io.GenericInputSplit;
@@ -34,6 +35,8 @@ import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -315,6 +318,17 @@ class ProgramTest {
     refusedAt24(
         rows -> rows.partitionCustom((key, n) -> n - 1, Row::key).print(), "partitionCustom");
     refusedAt24(rows -> rows.rescale().print().setParallelism(2), "rescale()");
+  }
+
+  /**
+   * Flink keeps a graph's nodes in a hash map by id, and the ids rise with every job in the JVM.
+   */
+  @RepeatedTest(16)
+  void aRefusalNamesTheFirstOperatorWhateverRanBefore(RepetitionInfo repetition) {
+    int id;
+    do {
+      id = Transformation.getNewNodeId();
+    } while (id % 16 != repetition.getCurrentRepetition() % 16);
     Object[] splits = IntStream.range(0, 20).boxed().toArray();
     assertThatThrownBy(
             () ->

@@ -167,7 +167,7 @@ final class FlinkDifferences {
    * factories would, so that the rest of the engine sees the same graph on both.
    */
   static void makeOperators(StreamGraph graph) {
-    for (StreamNode node : graph.getStreamNodes()) {
+    for (StreamNode node : JobShape.upstreamFirst(graph)) {
       StreamOperatorFactory<?> factory = node.getOperatorFactory();
       List<String> fields =
           factory == null ? null : FIELDS_OF_FACTORIES.get(factory.getClass().getName());

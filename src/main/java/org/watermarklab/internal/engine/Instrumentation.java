@@ -30,8 +30,8 @@ final class Instrumentation {
   static void apply(StreamGraph graph, JobShape shape, String sessionId) {
     // This is asked before any edge is changed, so that the answers are those of plain Flink.
     List<StreamNode> taskStarts =
-        graph.getStreamNodes().stream().filter(node -> !isChained(node, graph)).toList();
-    for (StreamNode node : graph.getStreamNodes()) {
+        JobShape.upstreamFirst(graph).stream().filter(node -> !isChained(node, graph)).toList();
+    for (StreamNode node : JobShape.upstreamFirst(graph)) {
       node.setSlotSharingGroup(StreamGraphGenerator.DEFAULT_SLOT_SHARING_GROUP);
       node.setBufferTimeout(0L);
       for (StreamEdge edge : node.getOutEdges()) {
@@ -41,7 +41,7 @@ final class Instrumentation {
     }
     List<StreamNode> chainedForReplay =
         taskStarts.stream().filter(node -> chainIfFaithful(node, graph)).toList();
-    for (StreamNode node : graph.getStreamNodes()) {
+    for (StreamNode node : JobShape.upstreamFirst(graph)) {
       StreamOperatorFactory<?> factory = Objects.requireNonNull(node.getOperatorFactory());
       Place first = shape.subtasksOf(node.getId()).get(0);
       if (first.operator().kind() == Operator.Kind.SOURCE) {

@@ -39,7 +39,7 @@ final class JobCheck {
   }
 
   static void checkOperators(StreamGraph graph) {
-    for (StreamNode node : graph.getStreamNodes()) {
+    for (StreamNode node : JobShape.upstreamFirst(graph)) {
       StreamOperatorFactory<?> factory = node.getOperatorFactory();
       refuseIf(
           factory instanceof AsyncWaitOperatorFactory,
@@ -65,7 +65,7 @@ final class JobCheck {
   /** A note for each setting that Flink accepts and then ignores. */
   static List<String> ignoredSettings(StreamGraph graph) {
     boolean alignedAfterSource =
-        graph.getStreamNodes().stream()
+        JobShape.upstreamFirst(graph).stream()
             .filter(JobShape::isAssignerOperator)
             .anyMatch(
                 node -> Alignment.isAskedBy(Internal.ASSIGNER_STRATEGY.get(node.getOperator())));

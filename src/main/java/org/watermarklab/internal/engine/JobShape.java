@@ -31,9 +31,7 @@ final class JobShape {
   JobShape(StreamGraph graph, List<JobSource> sources) {
     Map<Integer, List<String>> splitsByNode = new HashMap<>();
     sources.forEach(source -> splitsByNode.put(source.node().getId(), source.feed().splits()));
-    List<StreamNode> upstreamFirst =
-        graph.getStreamNodes().stream().sorted(Comparator.comparingInt(StreamNode::getId)).toList();
-    for (StreamNode node : upstreamFirst) {
+    for (StreamNode node : upstreamFirst(graph)) {
       Operator operator = describe(node);
       if (SqlNodes.isSql(node)) {
         sqlOperators.put(operator, SqlNodes.watermarkDelay(node));
@@ -127,5 +125,12 @@ final class JobShape {
         node.getParallelism(),
         lateness,
         customTrigger);
+  }
+
+  /** Flink's own order of the nodes depends on how many jobs the JVM has built before. */
+  static List<StreamNode> upstreamFirst(StreamGraph graph) {
+    return graph.getStreamNodes().stream()
+        .sorted(Comparator.comparingInt(StreamNode::getId))
+        .toList();
   }
 }

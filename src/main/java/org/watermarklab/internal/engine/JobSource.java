@@ -1,6 +1,5 @@
 package org.watermarklab.internal.engine;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -23,9 +22,8 @@ record JobSource(
     boolean idleWithoutSplits) {
   /** The source nodes, in the order in which the job created them. */
   static List<StreamNode> nodesOf(StreamGraph graph) {
-    return graph.getStreamNodes().stream()
+    return JobShape.upstreamFirst(graph).stream()
         .filter(node -> node.getInEdges().isEmpty())
-        .sorted(Comparator.comparingInt(StreamNode::getId))
         .toList();
   }
 

@@ -34,7 +34,7 @@ final class LowerParallelism {
   /** Returns a note if it changed the graph. */
   static Optional<String> apply(StreamGraph graph, List<JobSource> sources) {
     List<StreamNode> tooWide =
-        graph.getStreamNodes().stream()
+        JobShape.upstreamFirst(graph).stream()
             .filter(node -> node.getParallelism() > Capacity.slots())
             .toList();
     if (tooWide.isEmpty()) {

@@ -21,7 +21,7 @@ record OtherBound<T>(WatermarkStrategy<T> strategy, Duration bound)
     implements WatermarkStrategy<T> {
   /** Changes the graph's assigners, and returns the sources with their strategies changed. */
   static List<JobSource> apply(Duration bound, StreamGraph graph, List<JobSource> sources) {
-    for (StreamNode node : graph.getStreamNodes()) {
+    for (StreamNode node : JobShape.upstreamFirst(graph)) {
       if (JobShape.isAssignerOperator(node)) {
         WatermarkStrategy<?> own = Internal.ASSIGNER_STRATEGY.get(node.getOperator());
         Internal.ASSIGNER_STRATEGY.set(node.getOperator(), new OtherBound<>(own, bound));
