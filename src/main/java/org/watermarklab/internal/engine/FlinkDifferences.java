@@ -139,11 +139,15 @@ final class FlinkDifferences {
    */
   static CompletableFuture<?> submit(LeanMiniCluster cluster, JobGraph job) throws Exception {
     if (FLINK_1) {
-      // The cluster's own method copies the graph and uploads its files, and then does the same.
-      var timeout = org.apache.flink.api.common.time.Time.minutes(5);
-      return job.getUserJars().isEmpty() && job.getUserArtifacts().isEmpty()
-          ? cluster.dispatcher().thenCompose(dispatcher -> dispatcher.submitJob(job, timeout))
-          : cluster.submitJob(job);
+      if (!job.getUserJars().isEmpty() || !job.getUserArtifacts().isEmpty()) {
+        return cluster.submitJob(job);
+      }
+      // The cluster's own method would first copy the graph, and look for files to upload.
+      return cluster
+          .dispatcher()
+          .thenCompose(
+              dispatcher ->
+                  dispatcher.submitJob(job, org.apache.flink.api.common.time.Time.minutes(5)));
     }
     Class<?> plan = Class.forName("org.apache.flink.streaming.api.graph.ExecutionPlan");
     return (CompletableFuture<?>)
